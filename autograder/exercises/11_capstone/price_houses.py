@@ -132,7 +132,7 @@ def with_pandas_alone(history: Table, houses: Table) -> Table:
 @exercise.mistake(
     """This is what the inherited model returns. Start with what it leans on, and with how the
     listings differ from the history.""",
-    section="Compare then with now",
+    section="Compare the old data with the new data",
 )
 def as_inherited(history: Table, houses: Table) -> Array:
     return inherited.prices(history, houses, inherited.FAULTS)
@@ -140,7 +140,7 @@ def as_inherited(history: Table, houses: Table) -> Array:
 
 @exercise.mistake(
     "Your model seems to lean on something that it has in a rehearsal and lacks in real use.",
-    section="Compare then with now",
+    section="Compare the old data with the new data",
 )
 def commission_used(history: Table, houses: Table) -> Array:
     return inherited.prices(history, houses, {"commission"})
@@ -176,7 +176,7 @@ def scaler_refitted(history: Table, houses: Table) -> Array:
 @exercise.mistake(
     """The buyers of this town pay for something that your model does not see, or sees in a form
     that it cannot use.""",
-    section="Ask where the errors are",
+    section="Find where the errors are",
 )
 def heating_misread(history: Table, houses: Table) -> Array:
     return inherited.prices(history, houses, {"alphabetical"})
@@ -200,7 +200,7 @@ def new_area_refused(history: Table, houses: Table) -> Array:
 @exercise.mistake(
     """Houses in a neighbourhood with no past sale are priced far too low. What is your model told
     that such an area is worth? Does it still come from the old function?""",
-    section="Ask where the errors are",
+    section="Find where the errors are",
 )
 def worthless_new_area(history: Table, houses: Table) -> Array:
     return inherited.prices(history, houses, {"zero"})
@@ -211,7 +211,7 @@ exercise.variant(of=worthless_new_area)(_half_repaired("zero", "alphabetical"))
 
 @exercise.mistake(
     "Your model does not see the size of a house, which buyers pay for.",
-    section="Ask where the errors are",
+    section="Find where the errors are",
 )
 def size_left_out(history: Table, houses: Table) -> Array:
     return price_houses(history.assign(size=0), houses.assign(size=0))

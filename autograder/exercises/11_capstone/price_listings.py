@@ -115,7 +115,7 @@ def old_tidying(export: Table, listings: Table) -> Array:
 @exercise.mistake(
     """A few listings are priced far too low. Does your model still take its neighbourhood prices
     from the old function?""",
-    section="Ask where the errors are",
+    section="Find where the errors are",
 )
 def old_area_prices(export: Table, listings: Table) -> Array:
     return inherited.prices(inherited.tidy(export), listings, {"pooled", "zero"})
@@ -147,7 +147,7 @@ def export_not_tidied(export: Table, listings: Table) -> Array:
 
 @exercise.mistake(
     "Your model seems to lean on something that past sales have and listings lack.",
-    section="Compare then with now",
+    section="Compare the old data with the new data",
 )
 def commission_used(export: Table, listings: Table) -> Array:
     return inherited.pipeline_with_commission(inherited.tidy(export), listings)

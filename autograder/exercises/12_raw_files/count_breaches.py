@@ -108,7 +108,7 @@ def _but(sales: Table, rule: int, broken: Table) -> list[int]:
     return counts
 
 
-CHECKS = "Checks that fail loudly"
+CHECKS = "Checks that stop a bad file"
 
 
 @exercise.mistake(

@@ -182,7 +182,7 @@ def durations_returned(sales: Table) -> Table:
 
 @exercise.mistake(
     "One house was on the market for over a century. 01/01/1900 is a code for unknown.",
-    section="Gaps in disguise",
+    section="Hidden missing values",
 )
 def placeholder_believed(sales: Table) -> Table:
     forms = sales["office"].map(exports.DATE_FORMATS)
@@ -195,7 +195,7 @@ def placeholder_believed(sales: Table) -> Table:
 
 @exercise.mistake(
     "You hide a sale that is dated before its listing. Keep the negative number: it is evidence.",
-    section="Checks that fail loudly",
+    section="Checks that stop a bad file",
 )
 def slip_hidden(sales: Table) -> Table:
     return days_on_market(sales).abs()

@@ -113,7 +113,7 @@ def _read(text: str, whole: bool = False, **changes: Any) -> Table:
     return pd.read_csv(StringIO(table), **{**options, **gaps, **changes})
 
 
-NUMBERS, GAPS = "Numbers stored as text", "Gaps in disguise"
+NUMBERS, GAPS = "Numbers stored as text", "Hidden missing values"
 
 
 @exercise.mistake(

@@ -100,7 +100,7 @@ def in_dollars_with_map(sales: Table) -> Table:
     return (table["rate"] - areas.map(groups.median())) / areas.map(mads)
 
 
-SECTION = "Look before you delete"
+SECTION = "Finding outliers"
 
 
 @exercise.mistake(

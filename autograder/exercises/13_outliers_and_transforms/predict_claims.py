@@ -139,7 +139,7 @@ def two_models(train: Table, test: Table) -> Pair:
     return np.exp(middle.predict(new)), GammaRegressor(alpha=0).fit(X, train["claim"]).predict(new)
 
 
-LOG, TYPICAL = "A logarithm of the target", "Typical is not average"
+LOG, TYPICAL = "A logarithm of the target", "Typical values and mean values"
 
 
 @exercise.mistake("Your predictions are still logarithms. Turn them into dollars.", section=LOG)
@@ -159,7 +159,7 @@ def no_logarithm(train: Table, test: Table) -> Pair:
 @exercise.mistake(
     """Did you take the logarithm of the claim but not of the value? Then each extra dollar of value
     multiplies the claim, where each doubling should.""",
-    section="Reshaping a column",
+    section="Changing the shape of a column",
 )
 def value_not_logged(train: Table, test: Table) -> Pair:
     logs, residuals = _in_logs(train, test, np.asarray)
@@ -169,7 +169,7 @@ def value_not_logged(train: Table, test: Table) -> Pair:
 @exercise.mistake(
     """Did you take the logarithm of the age as well? Each year multiplies the claim by the same
     factor, so the claim's logarithm is already a straight line in age.""",
-    section="Reshaping a column",
+    section="Changing the shape of a column",
 )
 def age_logged(train: Table, test: Table) -> Pair:
     return predict_claims(*(table.assign(age=np.log1p(table["age"])) for table in (train, test)))

@@ -124,7 +124,7 @@ def degree_days(train: Table, test: Table) -> Array:
     return LinearRegression().fit(columns(train), train["energy"]).predict(columns(test))
 
 
-SECTION = "Letting a line bend"
+SECTION = "Fitting curves with a linear model"
 
 
 @exercise.mistake(

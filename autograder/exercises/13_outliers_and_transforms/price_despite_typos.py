@@ -127,7 +127,7 @@ def clipped_and_huber(train: Table, test: Table) -> Array:
     return _predict(model, _clipped(train, train), _clipped(test, train))
 
 
-LOOK, CLIPPING = "Look before you delete", "Clipping"
+LOOK, CLIPPING = "Finding outliers", "Clipping"
 
 
 @exercise.mistake(

@@ -165,7 +165,7 @@ def fitted_on_all_rows(samples: Table, splits: Any) -> Array:
 
 @exercise.mistake(
     "You seem to use one middling penalty for every table. Let each table's search choose.",
-    section="Searching a pipeline",
+    section="Grid search over a pipeline",
 )
 def not_tuned(samples: Table, splits: Any) -> Array:
     return cross_val_predict(Ridge(), *_arrays(samples), cv=splits)

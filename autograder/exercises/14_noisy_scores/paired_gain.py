@@ -104,13 +104,13 @@ def in_a_loop(sales: Table, extra: str, splits: Any) -> Pair:
     return _summary(np.array(gains), splits)
 
 
-SECTION = "Compare in pairs"
+SECTION = "Compare models on the same splits"
 
 
 @exercise.mistake(
     """Your gain has the wrong sign. A useful column lowers the RMSE, and scikit-learn's scorer
     returns the RMSE negated.""",
-    section="One split is one draw",
+    section="The score depends on the split",
 )
 def sign_reversed(sales: Table, extra: str, splits: Any) -> Pair:
     return _summary(-_gains(sales, extra, splits), splits)
@@ -171,7 +171,7 @@ def no_root(sales: Table, extra: str, splits: Any) -> Pair:
 
 @exercise.mistake(
     "You compare R², which `cross_val_score` reports unless it is given a `scoring`.",
-    section="One split is one draw",
+    section="The score depends on the split",
 )
 def default_scoring(sales: Table, extra: str, splits: Any) -> Pair:
     variances = [sales["price"].iloc[test].var(ddof=0) for _, test in splits]

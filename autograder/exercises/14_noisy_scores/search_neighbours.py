@@ -118,7 +118,7 @@ def in_loops(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
     return errors.reshape(2, -1), models[errors.argmin()].fit(X, y).predict(test.to_numpy())
 
 
-SECTION = "Searching a pipeline"
+SECTION = "Grid search over a pipeline"
 
 
 @exercise.mistake(
@@ -132,7 +132,7 @@ def scaled_before_the_search(train: Table, test: Table, ks: list[int], splits: A
 
 @exercise.mistake(
     "Your errors are negative. The scorer negates them, so that higher is better.",
-    section="One split is one draw",
+    section="The score depends on the split",
 )
 def left_negated(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
     errors, prices = in_numpy(train, test, ks, splits)
