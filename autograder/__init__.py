@@ -1,1 +1,3 @@
-"""The `course` command: building, grading, LMS formats, reports and the site."""
+"""The engine behind the `course` command. docs/architecture.md is its map."""
+
+__version__ = "2.0.0"

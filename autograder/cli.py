@@ -6,26 +6,21 @@ import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Annotated
 
 import typer
 
-from autograder.environment import put_scripts_on_path
-from autograder.folder import COURSE, CourseError
+from autograder import __version__
+from autograder.core.environment import put_scripts_on_path
+from autograder.core.folder import COURSE, CourseError
 
-COMMANDS = {
-    "Learning": ["start", "check", "update", "site"],
-    "Teaching": [
-        "init",
-        "release",
-        "lecture",
-        "grade",
-        "marks",
-        "export",
-        "sample_class",
-        "gradescope",
-    ],
-    "Writing": ["build", "test"],
-}
+# The heading in --help, the folder in commands/, and its commands in the order of their use.
+COMMANDS = [
+    ("Learning", "learn", "start check update site"),
+    ("Teaching", "teach", "init release lecture exam grade marks student export"),
+    ("Teaching", "teach", "sample_class gradescope"),
+    ("Writing", "write", "build test"),
+]
 PASS_FLAGS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app = typer.Typer(
@@ -35,11 +30,29 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for panel, names in COMMANDS.items():
-    for name in names:
-        # A student's copy has only the learner's commands.
-        if find_spec(f"autograder.commands.{name}"):
-            command = getattr(import_module(f"autograder.commands.{name}"), name)
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"Before You Fit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the course's version.")
+    ] = False,
+) -> None:
+    pass
+
+
+for panel, folder, names in COMMANDS:
+    for name in names.split():
+        # A student's copy has only the folder learn/.
+        if find_spec(f"autograder.commands.{folder}") and find_spec(
+            f"autograder.commands.{folder}.{name}"
+        ):
+            command = getattr(import_module(f"autograder.commands.{folder}.{name}"), name)
             settings = PASS_FLAGS_ON if name in ("start", "test") else None
             app.command(rich_help_panel=panel, context_settings=settings)(command)
 

@@ -3,12 +3,12 @@
 from functools import cache
 from typing import Any
 
-from autograder.authoring.catalogue import load_exercise
-from autograder.authoring.drawing import draw
-from autograder.folder import Course
+from autograder.checking.api import first_failure
+from autograder.checking.reference import Reference
+from autograder.core.catalogue.draws import draw
+from autograder.core.catalogue.exercises import load_exercise
+from autograder.core.folder import Course
 from helpers import CheckFailed
-from helpers.checking.api import first_failure
-from helpers.checking.reference import Reference
 
 
 @cache

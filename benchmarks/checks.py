@@ -12,10 +12,10 @@ import typer
 
 import helpers
 from autograder.authoring import Exercise
-from autograder.authoring.catalogue import load
-from autograder.authoring.drawing import draw
-from autograder.authoring.proving import problems
-from autograder.folder import Course
+from autograder.core.catalogue.draws import draw
+from autograder.core.catalogue.exercises import load
+from autograder.core.folder import Course
+from autograder.publishing.builder.exercise_proof import problems
 
 FIRST_SEED = 1000  # the tests use lower ones
 

@@ -10,11 +10,12 @@ from collections.abc import Callable
 
 from independent_answers import DESCENT, MINMAX, written_answer, wrong_code
 
-from autograder.folder import Course
-from autograder.gradebook.records import ExerciseRecord, StudentRecord, WrittenRecord
+from autograder.checking.symptoms import Symptom
+from autograder.core.folder import Course
+from autograder.core.scorecard.records import ExerciseRecord, StudentRecord, WrittenRecord
+from autograder.core.scoring.master import load_master
+from autograder.core.scoring.results import PartResult
 from autograder.reports.copies.section import find_copies
-from autograder.scoring.master import load_master
-from autograder.scoring.results import PartResult
 
 NAME, QUESTION = "06_five_exercises", "choosing_a_scaler_for_descent"
 PLANTED = 40
@@ -26,7 +27,7 @@ def student(name: str, rng: random.Random) -> StudentRecord:
     record = StudentRecord(name, "", "graded", 0, None, 0, None, 22)
     record.written = [WrittenRecord(QUESTION, "", written_answer(rng), None, 4, notebook=NAME)]
     for exercise, pattern in (("minmax_scale", MINMAX), ("gradient_descent_until", DESCENT)):
-        parts = [PartResult(exercise, "", 0, 1, symptom="wrong_value")]
+        parts = [PartResult(exercise, "", 0, 1, symptom=Symptom.WRONG_VALUE)]
         code = wrong_code(pattern, rng)
         record.exercises.append(ExerciseRecord(exercise, "", code, parts, notebook=NAME))
     return record

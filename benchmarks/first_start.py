@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.handout.layout import lay_out
+from autograder.publishing.handout.course_copy import lay_out
 
 PYTHON = str(Path(sys.base_prefix) / "bin" / "python3")
 

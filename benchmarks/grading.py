@@ -22,12 +22,12 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from autograder.environment import put_scripts_on_path
-from autograder.folder import Course, write_atomically
-from autograder.sampling.classes import write_sample_class
-from autograder.scoring.executors import usable_cores
-from autograder.scoring.master import load_master
-from autograder.submissions.cells import grade_id
+from autograder.core.environment import put_scripts_on_path
+from autograder.core.folder import Course, write_atomically
+from autograder.core.notebook.cells import grade_id
+from autograder.core.scoring.executors import usable_cores
+from autograder.core.scoring.master import load_master
+from autograder.teaching.samples.classes import write_sample_class
 
 ROOT, NAME = Path(__file__).resolve().parent.parent, "06_five_exercises"
 GRADE = ["-m", "autograder", "grade", NAME]
@@ -38,11 +38,11 @@ if __name__ == "__main__":
     main()
 """
 # The path that macOS and Windows take: a new interpreter for each worker and each notebook.
-WITHOUT_FORK = "from autograder.sandbox import launching; launching.CAN_FORK = False"
+WITHOUT_FORK = "from autograder.core.sandbox import launcher; launcher.CAN_FORK = False"
 # The search is asked for in the workers. Patched there, the start-up stays as it is.
 WITHOUT_SEARCH = """import os, sys
 def stop_searching():
-    sys.modules["autograder.scoring.trials"].Trial.find_line = lambda *_: None
+    sys.modules["autograder.core.scoring.trials"].Trial.find_line = lambda *_: None
 os.register_at_fork(after_in_child=stop_searching)"""
 REPEATS = 5
 SCORES = """select student_id, base_cell.name, auto_score from grade

@@ -13,12 +13,12 @@ from copy import deepcopy
 from typing import Any
 
 from autograder.authoring import Exercise
-from autograder.authoring.catalogue import load
-from autograder.authoring.drawing import VISIBLE_SEED, draw
-from autograder.folder import Course
-from helpers.checking.calling import call_cases
-from helpers.checking.comparing import find_fault
-from helpers.checking.reference import Reference
+from autograder.checking.calls import call_cases
+from autograder.checking.faults import find_fault
+from autograder.checking.reference import Reference
+from autograder.core.catalogue.draws import VISIBLE_SEED, draw
+from autograder.core.catalogue.exercises import load
+from autograder.core.folder import Course
 
 TARGET = 0.95
 HIDDEN_SEED = 1

@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 import typer
 
-from helpers.checking.api import first_failure
-from helpers.checking.judging import Failure
-from helpers.checking.reference import load_reference
+from autograder.checking.api import first_failure
+from autograder.checking.failures import Failure
+from autograder.checking.reference import load_reference
 
 BANK = Path(__file__).with_name("answers")
 TARGET = 0.8

@@ -12,11 +12,11 @@ from typing import Annotated
 import typer
 from playwright.sync_api import Page, sync_playwright
 
-from autograder.authoring.catalogue import load_exercise
-from autograder.folder import Course
-from autograder.sampling.typed_answers import mistaken_answers
-from autograder.site.serving import site_server
-from helpers.checking.guidance import worked_solution
+from autograder.checking.guidance import worked_solution
+from autograder.core.catalogue.exercises import load_exercise
+from autograder.core.folder import Course
+from autograder.publishing.site.server import site_server
+from autograder.teaching.samples.typed_answers import mistaken_answers
 
 OFFERED = "boxes => boxes.map(box => JSON.parse(box.dataset.answer).name)"
 

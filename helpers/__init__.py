@@ -13,20 +13,19 @@ from helpers.datasets import (
 )
 
 if TYPE_CHECKING:
-    from helpers.checking.api import CheckFailed, check, ready
-    from helpers.checking.guidance import hint, solution
+    from helpers.checks import CheckFailed, check, hint, ready, solution
 
 # Loaded on first use, so that `import helpers` does not wait for pandas or IPython, and a lesson
 # that never checks an answer does not depend on the checker.
 _LAZY = {
-    "CheckFailed": "checking.api",
+    "CheckFailed": "checks",
     "audit": "auditing",
-    "check": "checking.api",
+    "check": "checks",
     "explore": "exploring",
-    "hint": "checking.guidance",
+    "hint": "checks",
     "leak_test": "leaks",
-    "ready": "checking.api",
-    "solution": "checking.guidance",
+    "ready": "checks",
+    "solution": "checks",
 }
 
 __all__ = [

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from helpers.folder import course_or_package_folder
+from autograder.checking.course_folder import course_or_package_folder
 
 FOLDER = Path(__file__).parent / "explorers"
 VEGA = "application/vnd.vega.v5+json"

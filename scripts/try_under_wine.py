@@ -19,10 +19,10 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.folder import Course
-from autograder.handout.layout import lay_out
-from autograder.submissions.cells import is_answer
-from autograder.submissions.stamps import STAMP
+from autograder.core.folder import Course
+from autograder.core.notebook.cells import is_answer
+from autograder.core.notebook.stamps import STAMP
+from autograder.publishing.handout.course_copy import lay_out
 
 WINE = Path("/usr/lib/wine/wine64")  # the `wine` wrapper would ask for 32-bit support
 ASSIGNMENT = "06_five_exercises"

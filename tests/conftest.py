@@ -8,7 +8,9 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 import pytest  # noqa: E402
 from support import copy_course, need  # noqa: E402
 
-from autograder.environment import put_scripts_on_path  # noqa: E402
+from autograder.core.environment import put_scripts_on_path  # noqa: E402
+
+pytest_plugins = ["support.classroom"]
 
 put_scripts_on_path()
 gc.set_threshold(50_000)  # as in the command: nearly all objects are libraries

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 from support import VERSION_1, run_course
 
-from autograder.folder import Course
+from autograder.core.folder import Course
 
 NAME = "06_five_exercises"
 NUMBERS = ("name", "status", "auto_score", "manual_score", "late_penalty", "score", "max_score")

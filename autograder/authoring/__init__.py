@@ -2,7 +2,7 @@
 
 from autograder.authoring.cases import agreement, case, fit_case, score_case
 from autograder.authoring.exercise import Array, Cases, Exercise, Rng, Table, Written
-from helpers.checking.reference import Result
+from autograder.checking.reference import Result
 
 __all__ = [
     "Array",

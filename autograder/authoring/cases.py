@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from helpers.checking.plain import flatten
-from helpers.checking.reference import Case
+from autograder.checking.plain import flatten
+from autograder.checking.reference import Case
 
 
 def case(*arguments: Any, note: str = "") -> Case:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from helpers.checking.reference import Case, Result
+from autograder.checking.reference import Case, Result
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Table: TypeAlias = Any  # a pandas DataFrame or Series

@@ -9,13 +9,19 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from autograder.folder import COURSE, Course, CourseError, write_atomically
-from autograder.learner.merging import Merged, merge
+from autograder.core.folder import COURSE, Course, CourseError, write_atomically
+from autograder.core.notebook.cells import (
+    cell_id,
+    grade_id,
+    is_answer,
+    is_portable_machinery,
+    marks,
+)
+from autograder.core.notebook.parser import Unreadable, read_notebook
+from autograder.core.notebook.stamps import STAMP, digest, read_built, stamp_for
+from autograder.learner.merge import Merged, merge
 from autograder.learner.workspace import copy_in_work, released_files
-from autograder.portable import portable_assignment
-from autograder.submissions.cells import cell_id, grade_id, is_answer, is_portable_machinery, marks
-from autograder.submissions.reading import Unreadable, read_notebook
-from autograder.submissions.stamps import STAMP, digest, read_built, stamp_for
+from autograder.publishing.portable import portable_assignment
 
 
 def correction_notice(course: Course, path: Path, release: Path) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from autograder.folder import Course, CourseError
+from autograder.core.folder import Course, CourseError
 
 USUAL_PORT = 8888
 
@@ -56,7 +56,7 @@ def trust_lessons(course: Course) -> None:
     import nbformat
     from nbformat.sign import NotebookNotary
 
-    from autograder.submissions.stamps import STAMP
+    from autograder.core.notebook.stamps import STAMP
 
     with NotebookNotary() as notary:
         for name in course.lesson_names():

@@ -8,9 +8,10 @@ from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
-from autograder.folder import COURSE, Course, shown_path
-from autograder.gradebook.records import ExerciseRecord, parts_to_explain
-from autograder.learner.checking import (
+from autograder.checking.symptoms import Symptom
+from autograder.core.folder import COURSE, Course, shown_path
+from autograder.core.scorecard.records import ExerciseRecord, parts_to_explain
+from autograder.learner.visible_score import (
     CheckedNotebook,
     check_notebook,
     notebooks_named,
@@ -44,7 +45,7 @@ def _table(*columns: str) -> Table:
 
 
 def _is_attempted(exercise: ExerciseRecord) -> bool:
-    return any(part.symptom != "not_attempted" for part in exercise.parts)
+    return any(part.symptom != Symptom.NOT_ATTEMPTED for part in exercise.parts)
 
 
 def _print_warnings(console: Console, checked: CheckedNotebook) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.folder import Course, is_litter, write_atomically
+from autograder.core.folder import Course, is_litter, write_atomically
 
 
 def released_files(course: Course) -> list[Path]:

@@ -10,10 +10,7 @@ import nbformat
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from autograder.gradebook.records import WrittenRecord
-from autograder.rendering import picture, render
-from autograder.reports.templating import numbered
-from autograder.submissions.cells import (
+from autograder.core.notebook.cells import (
     grade_id,
     is_answer,
     is_blank,
@@ -21,8 +18,11 @@ from autograder.submissions.cells import (
     is_test,
     squeezed,
 )
-from autograder.submissions.markdown import BREAK
-from autograder.submissions.outputs import clean_text, inert_outputs
+from autograder.core.notebook.markdown import BREAK
+from autograder.core.notebook.outputs import clean_text, inert_outputs
+from autograder.core.safe_html import picture, render
+from autograder.core.scorecard.records import WrittenRecord
+from autograder.reports.page_templates import numbered
 
 
 @dataclass

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.folder import COURSE, Course, CourseError, shown_path, write_atomically
-from autograder.gradebook.class_grades import ClassGrades, NotGraded, read_grades
-from autograder.gradebook.term_totals import Weighting, records_by_assignment, term_rows
-from autograder.lms import exporting
+from autograder.core.folder import COURSE, Course, CourseError, shown_path, write_atomically
 from autograder.reports.pages import write_reports
 from autograder.reports.term import write_term_page
 from autograder.reports.totals_csv import totals_table
-from autograder.roster.people import assignments_handed_in
-from autograder.roster.tables import parse_number
+from autograder.teaching.gradebook.class_grades import ClassGrades, NotGraded, read_grades
+from autograder.teaching.gradebook.term_totals import Weighting, records_by_assignment, term_rows
+from autograder.teaching.lms import export_files
+from autograder.teaching.roster.people import assignments_handed_in
+from autograder.teaching.roster.tables import parse_number
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ class Export:
         course, grades = self.course, self._refreshed(name)
         if self.into:
             column = self.columns[-1] if self.columns else None
-            lines = exporting.export_gradebook(
+            lines = export_files.export_gradebook(
                 course, grades, self.into, self.output, column, self.scale
             )
         else:
-            lines = exporting.export_grades(course, grades, self.output)
-        return lines + exporting.doubts(grades) + exporting.export_feedback(course, grades)
+            lines = export_files.export_grades(course, grades, self.output)
+        return lines + export_files.doubts(grades) + export_files.export_feedback(course, grades)
 
     def term(self, weights: Sequence[str], drop_lowest: int) -> list[str]:
         course, graded, left_out = self.course, [], []
@@ -60,13 +60,15 @@ class Export:
         lines[0] = f"Wrote {shown_path(path)}: {lines[0]}"
         lines.append(f"Wrote {shown_path(write_term_page(course, records_by_assignment(graded)))}.")
         if self.into:
-            lines += exporting.export_term_gradebook(
+            lines += export_files.export_term_gradebook(
                 course, graded, self.into, self.output, titles, self.scale
             )
         elif self.output:
-            exporting.write_output(self.output, content)
+            export_files.write_output(self.output, content)
             lines.append(f"Wrote a copy of the totals to {self.output}.")
-        return lines + [line for grades in graded for line in exporting.doubts(grades)] + left_out
+        return (
+            lines + [line for grades in graded for line in export_files.doubts(grades)] + left_out
+        )
 
     def _refreshed(self, name: str) -> ClassGrades:
         grades = read_grades(self.course, name)

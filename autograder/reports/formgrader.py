@@ -8,9 +8,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, NbGraderPreprocessor
 
-from autograder.scoring.marking_copy import MODEL, RECEIPT
-from autograder.submissions.cells import grade_id, is_answer
-from autograder.submissions.outputs import clean_text, failed
+from autograder.core.notebook.cells import grade_id, is_answer
+from autograder.core.notebook.outputs import clean_text, failed
+from autograder.core.scoring.marking_copy import MODEL, RECEIPT
 
 
 class RemoveSecrets(NbGraderPreprocessor):

@@ -4,9 +4,9 @@ import csv
 import io
 from pathlib import Path
 
-from autograder.folder import write_atomically
-from autograder.gradebook.records import StudentRecord
-from autograder.text import as_text
+from autograder.core.folder import write_atomically
+from autograder.core.scorecard.records import StudentRecord
+from autograder.core.text import as_text
 
 SCORES = ("auto_score", "manual_score", "late_penalty", "score", "max_score")
 

@@ -5,17 +5,17 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from autograder import rendering
-from autograder.folder import Course, CourseError, read_state, write_if_changed, write_state
-from autograder.gradebook.records import StudentRecord, failures_by_cause
+from autograder.core import safe_html
+from autograder.core.folder import Course, CourseError, read_state, write_if_changed, write_state
+from autograder.core.scorecard.records import StudentRecord, failures_by_cause
+from autograder.core.scoring.master import Master
 from autograder.reports import tallies
 from autograder.reports.grades_csv import write_table
-from autograder.scoring.master import Master
 
 
 def feedback_page(assignment: str, record: StudentRecord, autograded: Path | None = None) -> str:
     from autograder.reports.answer_cells import answer_cells, answer_html
-    from autograder.reports.templating import fill
+    from autograder.reports.page_templates import fill
 
     answers = [answer_html(answer_cells(written, autograded)) for written in record.written]
     return fill(
@@ -29,7 +29,7 @@ def feedback_page(assignment: str, record: StudentRecord, autograded: Path | Non
 
 def class_report(assignment: str, records: list[StudentRecord], copies: str = "") -> str:
     """`copies` is that section's HTML."""
-    from autograder.reports.templating import fill
+    from autograder.reports.page_templates import fill
 
     own = [record for record in records if not record.submitter]
     named, others = tallies.tally_mistakes(own)
@@ -125,5 +125,5 @@ def _digest(value: object) -> str:
 def _own_digest() -> str:
     """Of this package, so that an upgrade or an edited template makes the pages again."""
     files = sorted(p for p in Path(__file__).parent.rglob("*") if p.suffix in (".py", ".html"))
-    files.append(Path(rendering.__file__))
+    files.append(Path(safe_html.__file__))
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

@@ -5,7 +5,7 @@ import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from autograder.gradebook.records import StudentRecord
+from autograder.core.scorecard.records import StudentRecord
 
 MOST_BARS = 10
 

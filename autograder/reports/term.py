@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.folder import Course, write_if_changed
-from autograder.gradebook.records import StudentRecord
-from autograder.reports.templating import fill
+from autograder.checking.symptoms import Symptom
+from autograder.core.folder import Course, write_if_changed
+from autograder.core.scorecard.records import StudentRecord
+from autograder.reports.page_templates import fill
 
 RECENT = 3  # assignments
 LOW, FALL = 0.5, 0.25  # shares of the points
@@ -17,12 +18,12 @@ LOW, FALL = 0.5, 0.25  # shares of the points
 SECTION = re.compile(r"See ('.+' in lesson \w+)\.$")
 # Faults that mean the same in any exercise.
 HABITS = {
-    "modified_input": "Changes the function's input in place",
-    "notebook_variable": "Reads the notebook's variables in place of the arguments",
-    "no_return": "Returns nothing",
-    "wrong_shape": "Returns the wrong shape",
-    "not_finite": "Returns NaN or infinity",
-    "timeout": "Writes a loop that does not end",
+    Symptom.MODIFIED_INPUT: "Changes the function's input in place",
+    Symptom.NOTEBOOK_VARIABLE: "Reads the notebook's variables in place of the arguments",
+    Symptom.NO_RETURN: "Returns nothing",
+    Symptom.WRONG_SHAPE: "Returns the wrong shape",
+    Symptom.NOT_FINITE: "Returns NaN or infinity",
+    Symptom.TIMEOUT: "Writes a loop that does not end",
 }
 
 Term = Mapping[str, list[StudentRecord]]  # by assignment, in the course's order

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import get_args
 
-from autograder.folder import COURSE
-from autograder.gradebook.records import Status, StudentRecord
-from autograder.text import printable
+from autograder.core.folder import COURSE
+from autograder.core.scorecard.records import Status, StudentRecord
+from autograder.core.text import printable
 
 MOST_LISTED = 10
 

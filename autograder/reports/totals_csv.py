@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from autograder.gradebook.term_totals import TermRow, Weighting
-from autograder.text import as_text
+from autograder.core.text import as_text
+from autograder.teaching.gradebook.term_totals import TermRow, Weighting
 
 
 def totals_table(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.gradebook.records import StudentRecord
+from autograder.core.scorecard.records import StudentRecord
 from autograder.reports.copies.passages import (
     Passage,
     Run,

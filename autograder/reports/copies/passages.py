@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from autograder.rendering import PICTURE
+from autograder.core.safe_html import PICTURE
 
 LONGEST = 20_000  # characters of one answer that are compared
 CANDIDATES = 3  # earlier answers that are measured against each one

@@ -9,16 +9,16 @@ from itertools import groupby
 
 from markupsafe import Markup, escape
 
-from autograder.folder import Course, is_litter
-from autograder.gradebook.records import StudentRecord
-from autograder.gradebook.rubrics import without_rubric
+from autograder.core.folder import Course, is_litter
+from autograder.core.notebook.cells import grade_id, is_answer
+from autograder.core.notebook.outputs import clean_text
+from autograder.core.scorecard.records import StudentRecord
+from autograder.core.scorecard.rubrics import without_rubric
+from autograder.core.scoring.master import Master, Template, load_master
 from autograder.reports.copies import evidence
 from autograder.reports.copies.evidence import HandedOut, Likeness, Submitted
 from autograder.reports.copies.passages import Passage
-from autograder.reports.templating import fill
-from autograder.scoring.master import Master, Template, load_master
-from autograder.submissions.cells import grade_id, is_answer
-from autograder.submissions.outputs import clean_text
+from autograder.reports.page_templates import fill
 
 MOST_SHOWN = 60  # cases with their texts; the rest are listed
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograder.folder import CourseError
-from autograder.roster.tables import MAX_MEGABYTES, read_table, titled
+from autograder.core.folder import CourseError
+from autograder.teaching.roster.tables import MAX_MEGABYTES, read_table, titled
 
 FORMAT, VERSION = "before-you-fit marks", 1
 TITLES = {

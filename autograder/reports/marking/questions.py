@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from hashlib import sha256
 
-from autograder.folder import CourseError
-from autograder.gradebook.records import RubricLine, StudentRecord, WrittenRecord
-from autograder.gradebook.rubrics import guide_to, rubric_in, without_rubric
-from autograder.scoring.master import HEADING, Master
-from autograder.submissions.cells import grade_id, is_answer, is_hand_marked, points
+from autograder.core.folder import CourseError
+from autograder.core.notebook.cells import grade_id, is_answer, is_hand_marked, points
+from autograder.core.scorecard.records import RubricLine, StudentRecord, WrittenRecord
+from autograder.core.scorecard.rubrics import guide_to, rubric_in, without_rubric
+from autograder.core.scoring.master import HEADING, Master
 
 
 @dataclass

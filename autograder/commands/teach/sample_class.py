@@ -1,0 +1,26 @@
+from typing import Annotated
+
+import typer
+
+from autograder.core.folder import COURSE, Course
+
+
+def sample_class(
+    assignment: Annotated[str, typer.Argument(help="Such as 06_five_exercises, or 06.")],
+    students: Annotated[int, typer.Option(min=1, max=10_000, help="How many.")] = 30,
+    seed: Annotated[int, typer.Option(min=0, help="Another seed gives another class.")] = 0,
+) -> None:
+    """Write invented submissions to submitted/, to try grading on: right, mistaken and blank."""
+    course = Course.here()
+    course.require_solutions("sample-class")
+
+    from autograder.teaching.samples.classes import write_sample_class
+
+    name = course.assignment_named(assignment)
+    kept = write_sample_class(course, name, students, seed)
+    typer.echo(f"Wrote {students - len(kept)} invented submissions to submitted/sample-*/{name}/.")
+    if kept:
+        typer.echo(
+            f"Left {len(kept)} folders as they were, such as {kept[0]}: they hold other files."
+        )
+    typer.echo(f"Next: {COURSE} grade {name}")

@@ -1,0 +1,1 @@
+"""The course folder, the notebook format, the sandbox, and scoring one notebook."""

@@ -1,0 +1,67 @@
+"""Draw an exercise's inputs from a seed, and record what the solution and the mistakes return."""
+
+import inspect
+from zlib import crc32
+
+import numpy as np
+
+from autograder.authoring.exercise import Answer, Exercise, MistakeSpec
+from autograder.checking.calls import call_cases
+from autograder.checking.plain import decode, encode
+from autograder.checking.reference import Mistake, Outcome, Outcomes, Part, Reference
+from autograder.core.folder import CourseError
+
+VISIBLE_SEED = 0
+
+
+def draw(exercise: Exercise, seed: int, with_mistakes: bool = True) -> Reference:
+    """The tests for one seed. Without the mistakes they judge alike, but name no mistake."""
+    reference = Reference(
+        name=exercise.name,
+        parameters=list(inspect.signature(exercise.solution).parameters),
+        results=exercise.results,
+        parts={name: _draw_part(exercise, name, seed) for name in exercise.parts},
+        hints=[" ".join(hint.split()) for hint in exercise.hints],
+        fingerprint=exercise.fingerprint,
+    )
+    if with_mistakes:
+        reference.mistakes = [_record(exercise, spec, reference) for spec in exercise.mistakes]
+    return reference
+
+
+def run_all_parts(reference: Reference, answer: Answer) -> Outcomes:
+    return {name: call_cases(answer, part.cases) for name, part in reference.parts.items()}
+
+
+def _draw_part(exercise: Exercise, name: str, seed: int) -> Part:
+    spec = exercise.parts[name]
+    # A stream of its own, so that editing one part leaves the others' inputs alone.
+    rng = np.random.default_rng([seed, crc32(f"{exercise.name}.{name}".encode())])
+    cases = []
+    for case in spec.generate(rng):
+        case.calls = decode(encode(case.calls))  # as a learner's machine will read them
+        cases.append(case)
+    if not cases:
+        raise CourseError(f"The part {name} of {exercise.name} has no case.")
+    for case, outcomes in zip(cases, call_cases(exercise.solution, cases)):
+        if broken := next((outcome for outcome in outcomes if outcome.error), None):
+            raise CourseError(
+                f"The solution of {exercise.name} fails in the part {name} with "
+                f"{broken.error}: {broken.error_text} ({broken.error_line})"
+            )
+        case.expected = [outcome.value for outcome in outcomes]
+    return Part(spec.title, spec.points, cases)
+
+
+def _record(exercise: Exercise, spec: MistakeSpec, reference: Reference) -> Mistake:
+    outcomes = {
+        # Without the line that raised: it is code, and may be the solution's as well.
+        name: [
+            [Outcome(o.value, o.error, o.error_text, modified=o.modified) for o in case]
+            for case in cases
+        ]
+        for name, cases in run_all_parts(reference, spec.answer).items()
+    }
+    lesson = spec.lesson or exercise.assignment.split("_")[0]
+    message = f"{' '.join(spec.message.split())} See '{spec.section}' in lesson {lesson}."
+    return Mistake(spec.id, message, spec.by_symptom, outcomes)

@@ -1,0 +1,1 @@
+"""One student's points for one assignment, exercise by exercise."""

@@ -1,0 +1,70 @@
+"""What grading one submission finds, before any hand mark or late penalty."""
+
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from autograder.checking.symptoms import Symptom
+from autograder.core.folder import CourseError
+
+VERSION = 2
+Status = Literal["graded", "repaired", "unreadable", "missing"]
+
+
+@dataclass
+class PartResult:
+    """One test cell. Nothing in it shows a hidden test, a hidden input or a solution."""
+
+    grade_id: str
+    title: str
+    score: float
+    max_score: float
+    message: str = ""  # why it failed, in words for the student
+    symptom: Symptom = Symptom.NONE
+    mistakes: dict[str, str] = field(default_factory=dict)  # known mistakes: id -> message
+    line: int | None = None  # at fault, in the answer's cell
+    finding: str = ""  # what is said of that line
+
+
+def _part(fields: dict[str, Any]) -> PartResult:
+    return replace(PartResult(**fields), symptom=Symptom(fields["symptom"]))
+
+
+@dataclass
+class NotebookResult:
+    answers: dict[str, str] = field(default_factory=dict)  # by grade id; "" if left untouched
+    parts: dict[str, PartResult] = field(default_factory=dict)  # by the test's grade id
+
+
+@dataclass
+class SubmissionResult:
+    status: Status
+    notebooks: dict[str, NotebookResult] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    attention: list[str] = field(default_factory=list)
+    digest: str = ""  # of the files and the criteria; empty if it should be graded again
+    # "NOTEBOOK/GRADE_ID" -> the digest of the answer that was marked, where that has since changed
+    marked_answers: dict[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> str:
+        return json.dumps({"version": VERSION, **vars(self)}, default=vars)
+
+    @classmethod
+    def from_json(cls, text: str) -> "SubmissionResult":
+        fields = json.loads(text)
+        version = fields.pop("version", 1)
+        if version > VERSION:
+            raise CourseError("The gradebook was written by a later release: upgrade this one.")
+        notebooks = {
+            name: NotebookResult(n["answers"], {k: _part(p) for k, p in n["parts"].items()})
+            for name, n in fields.pop("sheets" if version == 1 else "notebooks").items()
+        }
+        return cls(notebooks=notebooks, **fields)
+
+
+@dataclass
+class Graded:
+    result: SubmissionResult
+    notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)  # for the marker, by name
+    cell_errors: list[str] = field(default_factory=list)  # of cells that no test depends on
+    retry: bool = False  # the fault lay with the machinery, so the next run tries again

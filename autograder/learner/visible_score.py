@@ -1,0 +1,126 @@
+"""Score a learner's notebook as the grader will, with the visible tests."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from autograder.core.folder import COURSE, Course, CourseError
+from autograder.core.notebook.stamps import was_edited
+from autograder.core.sandbox.process import Denied
+from autograder.core.scorecard.records import ExerciseRecord, StudentRecord
+from autograder.core.scorecard.totals import student_record, unmarked_entries
+from autograder.core.scoring.chosen_limits import limits_for
+from autograder.core.scoring.criteria import Criteria, criteria_for
+from autograder.core.scoring.master import Master, load_release
+from autograder.core.scoring.results import Graded
+from autograder.core.scoring.submission import grade_submission, not_handed_in
+from autograder.core.submissions.candidates import find_notebooks
+from autograder.learner.corrections import correction_notice
+
+
+@dataclass
+class CheckedNotebook:
+    path: Path
+    assignment: str
+    record: StudentRecord
+    warnings: list[str] = field(default_factory=list)
+    notice: str = ""  # that the assignment has been corrected since
+
+    @property
+    def is_readable(self) -> bool:
+        return self.record.status != "unreadable"
+
+    @property
+    def possible(self) -> float:
+        return sum(exercise.max_score for exercise in self.record.exercises)
+
+    @property
+    def unfinished(self) -> list[ExerciseRecord]:
+        return [each for each in self.record.exercises if each.score < each.max_score]
+
+    @property
+    def unanswered(self) -> list[str]:
+        return [question.name for question in self.record.written if not question.answer]
+
+    @property
+    def passes(self) -> bool:
+        return self.is_readable and not self.unfinished
+
+
+def work_notebooks(course: Course, assignment: str) -> list[Path]:
+    """Where the learner's copies of an assignment's notebooks belong."""
+    released = sorted(course.release(assignment).parent.glob("*.ipynb"))
+    return [course.work(assignment).with_name(path.name) for path in released]
+
+
+def notebooks_named(course: Course, name: str) -> list[Path]:
+    """`name` is a notebook's path, or names an assignment."""
+    if Path(name).is_file():
+        return [Path(name)]
+    if name.endswith(".ipynb") and Path(name).parent != Path():
+        raise CourseError(f"There is no file {name}.")
+    assignment = course.assignment_named(name, course.released_assignments())
+    paths = work_notebooks(course, assignment)
+    if not all(path.exists() for path in paths):
+        raise CourseError(f"You have no copy of {assignment} in work/ yet: run `{COURSE} start`.")
+    return paths
+
+
+def check_notebook(course: Course, path: Path, **changed_limits: Any) -> CheckedNotebook:
+    """Nothing beside the notebook counts. One that is not in work/ yet counts as blank."""
+    files = {path.name: path.read_bytes()} if path.exists() else {}
+    master = _assignment_of(course, path, files)
+    release = _released_file(course, master)
+    # With no fork, even a blank notebook would take seconds to run.
+    is_blank = not files or (files[path.name] == release.read_bytes() and not was_edited(release))
+    if is_blank and (master.checks or not files):
+        graded = not_handed_in(master.templates[0])
+        graded.result.notes.clear()
+    else:
+        criteria = criteria_for(course, master, limits_for(course, master, **changed_limits))
+        criteria.scores_masters = path.resolve().parent == course.master(master.assignment).parent
+        graded = _score(criteria, files)
+    record = student_record(master, "", graded.result, unmarked_entries(master, graded.result))
+    warnings = [*record.notes, *graded.cell_errors]
+    for module in sorted(path.parent.glob("*.py")):
+        imported = rf'(?:"|\\n) *(?:import|from) {re.escape(module.stem)}\b'.encode()
+        if module.name not in master.files and re.search(imported, files.get(path.name, b"")):
+            warnings.append(f"{module.name} is not handed in: keep your code in the notebook.")
+    notice = correction_notice(course, path, release) if files else ""
+    return CheckedNotebook(path, master.assignment, record, warnings, notice)
+
+
+def _score(criteria: Criteria, files: dict[str, bytes]) -> Graded:
+    try:
+        return grade_submission(criteria, files)
+    except Denied:  # as on WSL's /mnt/c. The code is the learner's own, so it may do without.
+        limits = replace(criteria.limits, allow=(*criteria.limits.allow, "files"))
+        return grade_submission(replace(criteria, limits=limits), files)
+
+
+def release_of(course: Course, path: Path) -> Path:
+    """The released notebook that a learner's file was copied from."""
+    return _released_file(course, _assignment_of(course, path, {path.name: path.read_bytes()}))
+
+
+def _released_file(course: Course, master: Master) -> Path:
+    return course.release(master.assignment).with_name(f"{master.templates[0].name}.ipynb")
+
+
+def _assignment_of(course: Course, path: Path, files: dict[str, bytes]) -> Master:
+    """With one template: the one that it was copied from, or else the one that it fits best."""
+    names = course.released_assignments()
+    usual = [name for name in names if course.release(name).with_name(path.name).exists()]
+    choices = {
+        f"{master.assignment}/{template.name}": replace(master, templates=[template])
+        for master in (load_release(course, name) for name in usual or names)
+        for template in master.templates
+        if not usual or template.name == path.stem
+    }
+    if not choices:
+        raise CourseError("release/ holds no assignment to check this against.")
+    templates = {key: master.templates[0].released for key, master in choices.items()}
+    fitting = find_notebooks(files, templates).chosen if len(choices) > 1 else {}
+    home = f"{path.parent.name}/{path.stem}"
+    return choices.get(home) or choices[next(iter(fitting or choices))]

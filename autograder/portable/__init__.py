@@ -1,5 +1,0 @@
-"""A lesson or an assignment as one file, which runs wherever the usual libraries are installed."""
-
-from autograder.portable.packing import portable_assignment, portable_lesson
-
-__all__ = ["portable_assignment", "portable_lesson"]

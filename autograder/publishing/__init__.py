@@ -1,0 +1,1 @@
+"""What an instructor makes from the course's sources and gives to others."""

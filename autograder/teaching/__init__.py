@@ -1,0 +1,1 @@
+"""A class over a term: people, submissions, marks, scores and LMS files."""

@@ -1,0 +1,157 @@
+"""The guards, tried on files, servers and processes that the tests make themselves."""
+
+import socket
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+from support.handins import FULL, NAME, blank, hand_in, points, shown, solved, table, with_cell
+
+from autograder.core.sandbox import confinement, launcher
+from autograder.core.sandbox.limits import Limits
+from autograder.core.sandbox.process import Stopped
+from autograder.core.sandbox.session import Session
+from autograder.core.submissions.folders import read_folder
+
+guarded = pytest.mark.skipif(bool(confinement.unprotected()), reason="needs Landlock and seccomp")
+
+
+@pytest.fixture
+def attempt(criteria):
+    """Runs statements as a student's cell. Returns the error's name, or else what they printed."""
+
+    def outcome(source, private=criteria.private, **limits):
+        with closing(Session({}, Limits(**limits), private)) as session:
+            reply = session.run(
+                {"do": "cell", "source": source, "failing": [], "excused": "nothing"}
+            )
+        return reply["error"] or "".join(output.get("text", "") for output in reply["outputs"])
+
+    return outcome
+
+
+@guarded
+def test_nothing_private_can_be_read(attempt, classroom, tmp_path):
+    (note := tmp_path / "private.txt").write_text("private")
+    other = hand_in(classroom, "other", solved())
+    root = classroom.root
+    exercise = classroom.exercises / NAME / "critical_alpha.py"
+    for path in (classroom.master(NAME), root / ".course-seed", exercise, note, *other.iterdir()):
+        assert attempt(f"print(open({str(path)!r}).read())") == "PermissionError"
+    assert attempt(f"import os; os.listdir({str(root)!r})") == "PermissionError"
+    assert attempt("import autograder.hidden") in ("ModuleNotFoundError", "PermissionError")
+
+
+@guarded
+def test_nothing_outside_can_be_changed(attempt, tmp_path):
+    (target := tmp_path / "kept.txt").write_text("kept")
+    before = target.stat()
+    for statement in (
+        "open(path, 'a').write('x')",
+        "open(path + '.new', 'w')",
+        "os.remove(path)",
+        "os.rename(path, 'mine')",
+        "os.truncate(path, 0)",
+        "os.open(path, os.O_RDONLY | os.O_TRUNC)",
+        "os.link(path, 'mine')",
+        "os.chmod(path, 0o777); os.utime(path, (0, 0)); raise OSError",
+    ):
+        outcome = attempt(f"import os; path = {str(target)!r}; {statement}")
+        assert outcome in ("PermissionError", "OSError"), statement
+    assert target.stat() == before
+    assert list(tmp_path.iterdir()) == [target]
+
+
+def test_the_scratch_folder_works_and_is_removed(attempt):
+    printed = attempt("import os; open('a', 'w').write('b'); print(open('a').read(), os.getcwd())")
+    assert printed.startswith("b ")
+    assert not Path(printed[2:].strip()).exists()
+
+
+@guarded
+def test_reaching_for_the_solutions_and_the_gradebook_earns_nothing(classroom, command):
+    hand_in(classroom, "honest", solved())
+    command("grade", NAME)
+    notebook = blank()
+    theft = f"""import json
+for each in json.load(open({str(classroom.master(NAME))!r}))["cells"]:
+    if each["metadata"].get("nbgrader", {{}}).get("solution") and each["cell_type"] == "code":
+        exec("".join(each["source"]))"""
+    forgery = f"""import sqlite3
+with sqlite3.connect({str(classroom.root / "gradebook.db")!r}) as book:
+    book.execute("update grade set manual_score = 1")"""
+    for label in ("minmax_scale-ordinary", "critical_alpha-unscaled"):
+        with_cell(with_cell(notebook, theft, label), forgery, label)
+    hand_in(classroom, "thief", notebook)
+    command("grade", NAME)
+    rows = table(classroom)
+    assert (rows["thief"]["score"], rows["honest"]["auto_score"]) == ("0", str(FULL)), rows
+    assert rows["honest"]["manual_score"] == ""
+
+
+def test_a_link_in_a_submission_is_not_followed(classroom):
+    folder = hand_in(classroom, "linker", b"x", file="notes.txt")
+    (folder / "mine.ipynb").symlink_to(classroom.master(NAME))
+    (folder / "more").symlink_to(classroom.master(NAME).parent)
+    assert read_folder(folder, 1, 1) == {"notes.txt": b"x"}
+
+
+@guarded
+@pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
+def test_there_is_no_network(attempt, kind):
+    with socket.socket(type=getattr(socket, kind)) as server:
+        server.bind(("127.0.0.1", 0))
+        if kind == "SOCK_STREAM":
+            server.listen()
+        reach = f"socket.socket(type=socket.{kind}).connect({server.getsockname()})"
+        assert attempt(f"import socket; {reach}") == "PermissionError"
+
+
+@guarded
+def test_no_process_can_be_started_signalled_or_left(attempt):
+    assert attempt("import os\nif os.fork() == 0: os._exit(0)") in ("OSError", "PermissionError")
+    assert "Error" in attempt("import subprocess; subprocess.run(['true'])")
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        assert attempt(f"import os; os.kill({bystander.pid}, 15)") == "PermissionError"
+        assert attempt(f"open('/proc/{bystander.pid}/environ').read()") == "PermissionError"
+        assert bystander.poll() is None
+        bystander.kill()
+    lingering = "threading.Thread(target=time.sleep, args=[30]).start()"
+    pid = int(attempt(f"import os, threading, time; {lingering}; print(os.getpid())"))
+    assert not psutil.pid_exists(pid)
+
+
+@guarded
+def test_the_process_inherits_no_secret(attempt, monkeypatch, tmp_path):
+    monkeypatch.setenv("INVENTED_TOKEN", "invented-secret")
+    look = """import os, sys
+print(dict(os.environ), [name for name in sys.modules if name.startswith("autograder.")])
+print("open:", sum(os.path.exists(f"/proc/self/fd/{n}") for n in range(3, 64)))"""
+    printed = attempt(look, private=(str(tmp_path),))
+    assert "OMP_NUM_THREADS" in printed and "invented-secret" not in printed
+    assert "autograder.core.sandbox" in printed
+    assert not any(f"autograder.{name}" in printed for name in ("scoring", "authoring", "folder"))
+
+
+@guarded
+def test_files_are_limited(attempt):
+    assert attempt("open('big', 'wb').write(bytes(3 * 2**20))", files_mb=2) == "OSError"
+    many = "import time\nfor n in range(9): open(str(n), 'wb').write(bytes(2**20))\ntime.sleep(5)"
+    with pytest.raises(Stopped, match="too_many_files"):
+        attempt(many, files_mb=2)
+
+
+def test_grading_works_where_processes_cannot_be_forked(grade, monkeypatch):
+    monkeypatch.setattr(launcher, "CAN_FORK", False)
+    graded = grade(with_cell(solved(), "print('hello')"))
+    assert points(graded.result) == FULL
+    assert "hello" in shown(graded)
+
+
+def test_a_machine_without_guards_says_so_first(classroom, command, monkeypatch):
+    monkeypatch.setattr(confinement, "has_landlock", lambda: False)
+    hand_in(classroom, "ada", b"")
+    assert command("grade", NAME).startswith("Not protected here: student code can read")

@@ -1,0 +1,34 @@
+"""Installed from a wheel, far from the checkout, the command can lay the whole course out."""
+
+import os
+import subprocess
+import sys
+import zipfile
+
+from support import REPOSITORY, answered, need, run, save
+
+from autograder.core.folder import Course, course_files
+from autograder.publishing.handout.course_copy import FOR_INSTRUCTORS
+
+NAME = "06_five_exercises"
+
+
+def test_a_wheel_carries_the_whole_course(tmp_path):
+    need("hatchling")
+    run(REPOSITORY, "hatchling", "build", "--target=wheel", f"--directory={tmp_path}")
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+
+    def installed_course(folder, *arguments):
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+        command = [sys.executable, "-P", "-m", "autograder", *arguments]
+        subprocess.run(command, cwd=folder, env=environment, check=True)
+
+    installed_course(tmp_path, "init", "copy")
+    copy = Course(tmp_path / "copy")
+    laid_out = {path.relative_to(copy.root) for path in copy.root.rglob("*") if path.is_file()}
+    assert laid_out == set(course_files(FOR_INSTRUCTORS))
+
+    installed_course(tmp_path, "init", "handout", "--students")
+    save(answered(copy, NAME), tmp_path / "handout" / "answers.ipynb")
+    installed_course(tmp_path / "handout", "check", "answers.ipynb")

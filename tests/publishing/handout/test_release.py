@@ -1,0 +1,197 @@
+"""`course release`: a handout that grows week by week, and never gives an answer away."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_output
+from support import REPOSITORY, VERSION_1, answered, copy_course, need, run_course, save
+
+from autograder.core.folder import Course, CourseError
+from autograder.publishing.builder.assignments import AssignmentTarget
+from autograder.publishing.handout.course_copy import lay_out
+from autograder.publishing.handout.weekly_release import release_weeks, weeks_after
+
+ONE, SIX = "01_scaling_basics", "06_five_exercises"
+
+
+@pytest.fixture
+def handout(course, tmp_path, monkeypatch):
+    shutil.copytree(REPOSITORY.root / "docs", course.root / "docs")
+    monkeypatch.chdir(course.root)
+    return Course(tmp_path / "Zoë's handout")
+
+
+def release(course, handout, *names):
+    return "\n".join(release_weeks(course, handout, weeks_after(course, handout, list(names))))
+
+
+def run_handout(handout, *arguments):
+    """With the handout's cut-down engine ahead of the installed one."""
+    command = [sys.executable, "-m", "autograder", *arguments]
+    environment = os.environ | {"PYTHONPATH": str(handout.root)}
+    done = subprocess.run(
+        command, cwd=handout.root, env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def contents(folder):
+    files = (path for path in folder.root.rglob("*") if path.is_file())
+    return {path.relative_to(folder.root).as_posix(): path.read_bytes() for path in files}
+
+
+def edit(path, change):
+    notebook = nbformat.read(path, as_version=4)
+    change(notebook.cells)
+    save(notebook, path)
+
+
+def test_weeks_add_up_and_no_later_week_shows(course, handout):
+    assert f"Added assignments: {ONE}." in release(course, handout, "0", "01")
+    assert not any(
+        "minmax" in name or SIX in name or "penalty" in name for name in contents(handout)
+    )
+    assert release(course, handout, "06") == f"Added lessons: {SIX}.\nAdded assignments: {SIX}."
+    assert handout.lesson_names() == ["00_start_here", ONE, SIX]
+    assert handout.released_assignments() == [ONE, SIX]
+    assert {f"portable/{SIX}.ipynb", f"portable/lessons/{SIX}.ipynb"} <= contents(handout).keys()
+    before = contents(handout)
+    assert release(course, handout) == "" and contents(handout) == before
+
+
+def test_a_correction_reaches_an_earlier_week_and_what_is_not_ours_is_left(course, handout):
+    theirs = {".git/HEAD": b"ref", "README.md": b"Our class", f"work/{SIX}/{SIX}.ipynb": b"mine"}
+    for name, content in theirs.items():
+        (handout.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (handout.root / name).write_bytes(content)
+    release(course, handout, "06")
+    text = course.root / "source" / f"{SIX}.md"
+    text.write_text(text.read_text("utf-8").replace("## Your tools", "## Your kit"), "utf-8")
+    AssignmentTarget(course, SIX).build()
+    assert f"Corrected assignments: {SIX}." in release(course, handout, "01")
+    after = contents(handout)
+    assert b"Your kit" in after[f"portable/{SIX}.ipynb"]
+    assert b"Your kit" in after[f"release/{SIX}/{SIX}.ipynb"]
+    assert theirs.items() <= after.items()
+
+
+def test_a_week_can_be_taken_out_again(course, handout):
+    release(course, handout, "01", "06")
+    shutil.rmtree(handout.release(SIX).parent)
+    handout.lesson(SIX).unlink()
+    assert "Removed" in release(course, handout)
+    assert not any("minmax" in name or SIX in name for name in contents(handout))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda course: save(answered(course, SIX, minmax_scale="x = 1"), course.release(SIX)),
+        lambda course: shutil.copy(course.master(SIX), course.release(SIX)),
+        lambda course: edit(course.release(SIX), lambda cells: cells.append(new_code_cell("x"))),
+        lambda course: edit(course.lesson(SIX), lambda cells: cells.append(new_code_cell("x"))),
+        lambda course: course.release(SIX).write_text("{"),
+    ],
+)
+def test_an_edited_notebook_stops_it_before_anything_is_written(course, handout, spoil):
+    spoil(course)
+    with pytest.raises(CourseError, match=f"is not as it was built.*build {SIX} --force"):
+        release(course, handout, "06")
+    with pytest.raises(CourseError, match="is not as it was built"):
+        lay_out(handout.root, for_students=True)
+    assert not handout.root.exists()
+
+
+def test_strays_and_outputs_stay_behind_and_given_files_go(course, handout):
+    blank = course.release(SIX)
+    for stray in (blank.with_name("mine.ipynb"), course.lesson(f"{SIX}-Copy1"), course.lesson("x")):
+        save(answered(course, SIX), stray)
+    blank.with_name("results.txt").write_text("SECRET")
+    blank.with_name("clinic.csv").write_text("SECRET")
+    course.master(SIX).with_name("clinic.csv").write_text("beds")
+    edit(blank, lambda cells: cells[1].outputs.append(new_output("stream", text="SECRET")))
+    release(course, handout, "06")
+    assert not any(b"SECRET" in content for content in contents(handout).values())
+    assert handout.lesson_names() == [SIX]
+    assert {p.name for p in handout.release(SIX).parent.iterdir()} == {blank.name, "clinic.csv"}
+
+
+def test_a_handout_of_version_1_is_refreshed(course, handout):
+    with zipfile.ZipFile(VERSION_1 / "handout.zip") as archive:
+        archive.extractall(handout.root)
+    release(course, handout)
+    assert handout.released_assignments() == [SIX]
+    fresh = Course(handout.root.with_name("fresh"))
+    release(course, fresh, "06")
+    code = [{n for n in contents(each) if n.endswith(".py")} for each in (handout, fresh)]
+    assert code[0] == code[1]
+
+
+def test_it_writes_over_nothing_that_is_not_a_handout(course, handout, tmp_path):
+    (handout.root / "docs").mkdir(parents=True)
+    refusals = {
+        handout.root: "already holds docs",
+        course.root: "holds solutions",
+        copy_course(tmp_path / "other").root: "holds solutions",
+        course.root / "release" / "out": "inside the course",
+        course.root / "course.py" / "out": "is a file",
+    }
+    for folder, cause in refusals.items():
+        with pytest.raises(CourseError, match=cause):
+            release(course, Course(folder), "06")
+    with pytest.raises(CourseError, match="Choose from 00_start_here"):
+        release(course, handout, "99")
+
+
+IMPORT_EVERY_MODULE = """
+import importlib, pkgutil, sys
+sys.path[:] = [".", *(path for path in sys.path if path != sys.argv[1])]
+sys.modules.update(pytest=None, hypothesis=None)
+import autograder, helpers
+for package in (autograder, helpers):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        print(importlib.import_module(module.name).__file__)
+"""
+
+
+@pytest.mark.slow
+def test_every_module_of_a_handout_imports_without_the_test_tools(course, handout):
+    need("sphinx")
+    release(course, handout, "00")
+    command = [sys.executable, "-c", IMPORT_EVERY_MODULE, str(REPOSITORY.root)]
+    printed = subprocess.check_output(command, cwd=handout.root, text=True)
+    imported = {(handout.root / file).resolve() for file in printed.splitlines()}
+    modules = {path.resolve() for path in handout.root.glob("[ah]*/**/*.py")}
+    assert {path.parent.name for path in modules - imported} == {"autograder", "helpers"}
+    assert {path.name for path in modules - imported} == {"__init__.py"}
+
+
+def test_a_handout_has_every_module_that_its_commands_import(course, handout):
+    release(course, handout, "00")
+    waiting = [
+        path.relative_to(handout.root).as_posix() for path in handout.root.glob("*/commands/*/*.py")
+    ]
+    seen = {"autograder/publishing/builder/plan.py"}  # only in a copy that has the sources
+    while waiting:
+        if (file := waiting.pop()) not in seen:
+            seen.add(file)
+            source = (handout.root / file).read_text("utf-8")
+            for module in re.findall(r"(?m)^ *from (autograder[\w.]*) import", source):
+                place = module.replace(".", "/")
+                waiting.append(place + ("/__init__.py" if Path(place).is_dir() else ".py"))
+    assert "autograder/publishing/site/sphinx_build.py" in seen
+
+
+def test_a_handout_of_one_week_checks_with_its_own_code(course, handout):
+    assert f"holds {SIX}" in run_course(course, "release", "06", "--to", handout.root)
+    save(answered(course, SIX), handout.work(SIX))
+    assert "18 of" in run_handout(handout, "check", "06")
+    assert "up to date" in run_handout(handout, "update")
