@@ -23,7 +23,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = [str(PYTHON), "-I", "-X", "utf8", "-m", "pip", "--disable-pip-version-check"]
 # In ASCII: Windows Python reads a .pth file in the local code page, and so misreads accents.
 PATH_LINE = f"import sys; sys.path.append({str(ROOT)!a})"
-EXTRA_FOR_COMMAND = {"site": "site", "lecture": "site"}
+EXTRA_FOR_COMMAND = {"site": "site", "lecture": "site", "test": "test"}
 
 # What an installer's output shows, and what to do about it. The first that matches is named.
 CAUSES = {

@@ -144,3 +144,11 @@ def test_a_failure_names_its_cause(output, cause, capsys):
     with pytest.raises(SystemExit, match=cause):
         launcher.fail(output)
     assert output in capsys.readouterr().err
+
+
+def test_the_test_tools_are_installed_only_for_course_test(monkeypatch):
+    monkeypatch.delenv("COURSE_TEST_ALL", raising=False)
+    assert launcher.extras_for(["test", "-k", "x"]) == ["test"]
+    monkeypatch.setenv("COURSE_TEST_ALL", "1")
+    assert launcher.extras_for(["test"]) == ["test", "dev"]
+    assert launcher.extras_for(["check", "test"]) == []
