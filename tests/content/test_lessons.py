@@ -33,8 +33,9 @@ every_lesson = pytest.mark.parametrize("name", LESSONS)
 
 
 def prose_of(name):
+    """What a reader sees, without the code. Slide marks are comments, so they are left out."""
     text = (REPOSITORY.root / "notebooks" / "text" / f"{name}.md").read_text(encoding="utf-8")
-    return re.sub(r"(?ms)^```.*?^```$", "", text)
+    return re.sub(r"(?ms)^```.*?^```$|^<!--.*?-->\n?", "", text)
 
 
 def section(name, heading):
@@ -175,6 +176,8 @@ def test_the_glossary_is_in_order_and_its_links_resolve():
         ("Time: about 20 minutes to read, 45 to work through.", True),
         ("See lessons 13 and 14, in scikit-learn 1.6.", True),
         ("The lesson has 14 houses.", False),
+        ("<!-- slide: The cost is 918.13. -->", True),
+        ("<!-- slide: The cost is\n\n- 918.14 -->", False),
     ],
 )
 def test_quoted_figures_are_held_to_the_cells(prose, supported):

@@ -1,4 +1,4 @@
-"""Find the numbers in a lesson's prose that no cell beside them computes."""
+"""Find the numbers in a lesson's prose and slide marks that no cell beside them computes."""
 
 import re
 from decimal import Decimal

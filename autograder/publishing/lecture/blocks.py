@@ -1,9 +1,9 @@
-"""A built lesson, read as a sequence of headings, paragraphs, questions, code and results."""
+"""A built lesson, read as a sequence of headings, paragraphs, questions, code and marks."""
 
 import re
 from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from html import unescape
 from mimetypes import guess_type
 from pathlib import Path
@@ -16,6 +16,13 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
+from autograder.publishing.lecture.marks import (
+    MARK_START,
+    OTHER_COMMENT,
+    Mark,
+    read_mark,
+    refuse_marks_in,
+)
 from helpers.exploring import VEGA
 
 PARSER = (
@@ -24,7 +31,6 @@ PARSER = (
     .use(dollarmath_plugin, allow_digits=False)
     .use(amsmath_plugin)
 )
-COMMENT = re.compile(r"(?ms)^<!--.*?-->")
 DETAILS = re.compile(r"(?ms)^ *<details[^>]*>\s*<summary>(.*?)</summary>(.*?)</details>")
 LETTER = re.compile(r"[A-Z][.)]\s+")
 LABEL = re.compile(r"\*\*(Predict|Question \d+)(?:[.:]\*\*|\*\*[.:]?)\s*")
@@ -67,6 +73,11 @@ class Choice:
     def is_right(self) -> bool:
         return bool(YES.match(self.reason))
 
+    @property
+    def explanation(self) -> str:
+        """The reason without its "Yes.", which would seem to answer a yes-or-no question."""
+        return YES.sub("", self.reason, count=1).lstrip(".:! \n") if self.is_right else self.reason
+
 
 @dataclass
 class Question:
@@ -78,8 +89,7 @@ class Question:
 @dataclass
 class Code:
     text: str
-    has_output: bool = False
-    has_picture: bool = False
+    results: list["Block"] = field(default_factory=list)
 
 
 @dataclass
@@ -99,11 +109,19 @@ class Picture:
     address: str
     description: str
     explorer: dict[str, Any] | None = None
-    is_output: bool = False
 
 
 Block: TypeAlias = (
-    Heading | Paragraph | Formula | ListOrTable | Question | Code | Printout | Frame | Picture
+    Heading
+    | Paragraph
+    | Formula
+    | ListOrTable
+    | Question
+    | Code
+    | Printout
+    | Frame
+    | Picture
+    | Mark
 )
 
 
@@ -112,11 +130,9 @@ def read_blocks(notebook: NotebookNode, folder: Path) -> list[Block]:
     blocks: list[Block] = []
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            results = _results(cell)
-            has_picture = any(isinstance(result, Picture) for result in results)
-            blocks += [Code(cell.source, bool(results), has_picture), *results]
+            blocks.append(Code(cell.source, _results(cell)))
         elif cell.cell_type == "markdown":
-            text, *folded = DETAILS.split(COMMENT.sub("", cell.source.replace("\r\n", "\n")))
+            text, *folded = DETAILS.split(OTHER_COMMENT.sub("", cell.source.replace("\r\n", "\n")))
             blocks += _text_blocks(text, cell, folder)
             for summary, body, after in zip(folded[::3], folded[1::3], folded[2::3]):
                 summary = summary.strip()
@@ -130,6 +146,9 @@ def read_blocks(notebook: NotebookNode, folder: Path) -> list[Block]:
 
 
 def _add_choice(blocks: list[Block], choice: Choice) -> None:
+    refuse_marks_in(f"{choice.text} {choice.reason}", "a question")
+    if blocks and isinstance(blocks[-1], Mark):
+        refuse_marks_in(blocks[-1].source, "a question")
     if not blocks or not isinstance(blocks[-1], Question):
         blocks.append(_question_at_end(blocks))
     assert isinstance(blocks[-1], Question)
@@ -141,23 +160,25 @@ def _question_at_end(blocks: list[Block]) -> Question:
     for start in reversed(range(len(blocks))):
         block = blocks[start]
         if isinstance(block, Paragraph) and (label := LABEL.match(block.text)):
+            for mark in (each for each in blocks[start:] if isinstance(each, Mark)):
+                refuse_marks_in(mark.source, "a question")
             text = "\n\n".join(map(as_markdown, blocks[start:]))
             del blocks[start:]
             return Question(label[1], text[label.end() :])
-        if not as_markdown(block):
+        if not as_markdown(block) and not isinstance(block, Mark):
             break
     is_asked = blocks and isinstance(blocks[-1], Paragraph)
     return Question("Question", as_markdown(blocks.pop()) if is_asked else "")
 
 
 def as_markdown(block: Block) -> str:
-    """Empty for a heading, a question, a result and the code that gave it."""
+    """Empty for a heading, a question, a mark, a result and the code that gave it."""
     match block:
         case Paragraph(text) | Formula(text):
             return text
         case ListOrTable(head, rows):
             return "\n".join([head, *rows]).strip()
-        case Code(text, has_output=False):
+        case Code(text, results=[]):
             return f"~~~~\n{text}\n~~~~"
     return ""
 
@@ -169,6 +190,12 @@ def _text_blocks(text: str, cell: NotebookNode, folder: Path) -> Iterator[Block]
         return "\n".join(lines[slice(*node.map or (0, 0))]).strip()
 
     for node in SyntaxTreeNode(PARSER.parse(text)).children:
+        if node.type == "html_block" and MARK_START.match(source(node)):
+            yield read_mark(source(node))
+            continue
+        for inner in node.walk():
+            if inner.type in ("html_block", "html_inline", "text"):
+                refuse_marks_in(inner.content, "a paragraph, a list, a table or a heading")
         match node.type:
             case "heading":
                 yield Heading(node.children[0].content, int(node.tag[1]))
@@ -234,7 +261,7 @@ def _result(output: NotebookNode) -> Block | None:
     data = output.get("data", {})
     alt = output.get("metadata", {}).get("image/png", {}).get("alt", "")
     if picture := _picture(data, alt or data.get(VEGA, {}).get("description", "")):
-        return replace(picture, is_output=True)
+        return picture
     html = data.get("text/html", "")
     # An estimator's diagram holds tables too, but is better shown as its text.
     if "<table" in html and "<details" not in html:

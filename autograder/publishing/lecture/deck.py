@@ -27,8 +27,8 @@ def deck_page(title: str, slides: list[Slide]) -> bytes:
         reveal = package_files([REVEAL])
     except PackageMissing as missing:
         raise CourseError(
-            f"No slides were written, since this could not be fetched:\n{missing}\n"
-            "Run this again when npm's packages can be reached. That is needed only once."
+            f"No slides were written, because this download failed:\n{missing}\n"
+            "Run the command again when this computer can reach npm. It downloads only once."
         ) from None
     has_explorer = any(isinstance(s.content, Picture) and s.content.explorer for s in slides)
     return fill(

@@ -7,12 +7,14 @@ from pathlib import Path
 from autograder.core.folder import (
     COURSE,
     Course,
+    CourseError,
     read_state,
     shown_path,
     write_if_changed,
     write_state,
 )
 from autograder.publishing.lecture.deck import deck_page
+from autograder.publishing.lecture.marks import MarkError
 from autograder.publishing.lecture.mistakes import mistakes_by_heading
 from autograder.publishing.lecture.quizzes import quiz_files, recall_questions
 from autograder.publishing.lecture.slides import make_slides, read_lesson
@@ -20,9 +22,15 @@ from autograder.publishing.lecture.slides import make_slides, read_lesson
 
 def write_lecture(course: Course, name: str, force: bool = False) -> Iterator[str]:
     """Yields a line about each file."""
-    lesson, blocks = read_lesson(course, name)
+    try:
+        lesson, blocks = read_lesson(course, name)
+        slides = make_slides(lesson, blocks, mistakes_by_heading(course, name))
+    except MarkError as error:
+        raise CourseError(
+            f"Lesson {name} has a wrong slide mark, so its lecture was not written.\n{error}\n"
+            f"Then build the lesson and run `{COURSE} lecture {name}` again."
+        ) from None
     folder = course.root / "lectures" / name
-    slides = make_slides(lesson, blocks, mistakes_by_heading(course, name))
     quizzes = quiz_files(lesson, recall_questions(blocks))
     for file, content in quizzes.items():
         yield _write(folder / file, content, force)
@@ -37,9 +45,9 @@ def _write(path: Path, content: bytes, force: bool) -> str:
     ours = (written.get(path.name), checksum)
     if path.exists() and not force and sha256(path.read_bytes()).hexdigest() not in ours:
         return (
-            f"Kept {shown_path(path)}, which you have edited. For a fresh one, rename yours and "
-            f"run this again, or discard your edits with `{COURSE} lecture {path.parent.name} "
-            "--force`."
+            f"Kept {shown_path(path)}, which you have edited. To get a new file as well, rename "
+            "yours and run this command again. To discard your edits, run "
+            f"`{COURSE} lecture {path.parent.name} --force`."
         )
     write_if_changed(path, content)
     write_state(record, written | {path.name: checksum})

@@ -83,6 +83,15 @@ def test_a_lesson_that_is_unknown_unbuilt_or_damaged_is_named(folder):
             lecture(["20"])
 
 
+def test_a_wrong_mark_names_its_lesson_and_leaves_the_files_alone(folder, own_lesson, reveal):
+    lecture(["20"])
+    before = contents(folder)
+    own_lesson("# Own\n\n<!-- slide Words -->", RECALL.replace("Which?", "Which one?"))
+    with pytest.raises(CourseError, match="(?s)Lesson 20_own.*`<!-- slide Words -->`"):
+        lecture(["20"])
+    assert contents(folder) == before
+
+
 def test_edits_that_are_not_built_bring_a_warning(folder, reveal, capsys):
     Course.here().lesson_text("20_own").parent.mkdir()
     Course.here().lesson_text("20_own").write_text("# Own\n\nNewer words.")

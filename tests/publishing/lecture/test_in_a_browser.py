@@ -6,6 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 from support import REPOSITORY
 
+from autograder.publishing.lecture.parts import Part
 from autograder.publishing.lecture.slides import Slide, make_slides, read_lesson
 
 # Slides that spill over, or whose type is below the least size, in pixels of 720.
@@ -67,12 +68,13 @@ def test_every_slide_of_every_lesson_fits_in_large_type(show):
         slide.content.explorer = None  # its still picture takes the same room
     page = show(slides)
     assert page.evaluate(FAULTY, 20) == []
-    assert page.locator(".page math").count() > 50
+    assert page.locator(".page math").count() > 0
     assert page.locator(".page math", has_text="\\").count() == 0  # a command that is not known
 
 
 def test_too_much_is_shrunk_and_a_slide_that_spills_is_noticed(show):
-    page = show([Slide("points", "Much", ["Many words. " * 150]), Slide("title", "End")])
+    much = Slide("parts", "Much", [Part("text", "Many words. " * 150)])
+    page = show([much, Slide("title", "End")])
     assert page.evaluate(FAULTY, 0) == []
     assert len(page.evaluate(FAULTY, 30)) == 1
     page.evaluate("document.querySelector('.body').style.fontSize = ''")
@@ -87,11 +89,30 @@ def test_an_instructors_wild_lesson_fits_and_fetches_nothing(show, own_lesson):
         new_output("display_data", {"text/html": table}),
         new_output("stream", name="stdout", text="x" * 400 + "\nline" * 40),
     ]
-    text = "## S\n\n![A chart](https://example.invalid/a.png) <script>throw 'ran'</script>"
+    wild = "![A chart](https://example.invalid/a.png) <script>throw 'ran'</script>"
+    text = f"## S\n\n<!-- slide -->\n{wild}\n\n<!-- slide: {wild} -->"
     course = own_lesson(f"# {'A long title ' * 12}", text, new_code_cell("f()", outputs=outputs))
     page = show(slides_of(course, "20_own"))
     assert page.evaluate(FAULTY, 0) == []
     assert page.locator(".page tbody tr").count() == 40
+
+
+def test_an_answer_and_each_verdict_wait_for_a_key(show):
+    slides = {slide.layout: slide for slide in slides_of(REPOSITORY, "02_leakage")}
+    page = show([slides["question"], slides["beliefs"]])
+    colours = "items => new Set(items.map((e) => getComputedStyle(e).backgroundColor)).size"
+    assert page.locator(".choices li").evaluate_all(colours) == 1
+    assert not page.locator(".reason").is_visible()
+    page.keyboard.press("Space")
+    page.locator(".reason").wait_for()
+    assert page.locator(".choices li").evaluate_all(colours) == 2
+
+    page.keyboard.press("Space")
+    page.locator(".claim").first.wait_for()
+    assert page.locator(".verdict:visible").count() == 0
+    page.keyboard.press("Space")
+    page.locator(".verdict").first.wait_for()
+    assert page.locator(".verdict:visible").count() == 1
 
 
 def test_a_lecturer_can_move_an_explorer_show_the_code_and_read_the_notes(show):

@@ -34,25 +34,31 @@ async function drawExplorer(script) {
 }
 
 // A tall picture needs the whole height, so its caption moves beside it.
-for (const picture of document.querySelectorAll(".picture > img:only-child")) {
-  picture.decode().then(() => {
-    const isTall = picture.naturalWidth < 1.3 * picture.naturalHeight;
-    picture.closest(".body").classList.toggle("tall", isTall);
-  }, () => {});
+async function placeCaption(picture) {
+  await picture.decode();
+  const isTall = picture.naturalWidth < 1.3 * picture.naturalHeight;
+  picture.closest(".body").classList.toggle("tall", isTall);
 }
 
-// Before reveal.js hides them, since a hidden slide has no size.
-for (const section of document.querySelectorAll(".slides > section")) {
-  section.style.display = "block";
-  section.querySelectorAll(".body").forEach(fit);
-  section.style.display = "";
+async function start() {
+  const pictures = document.querySelectorAll(".picture > img:only-child");
+  await Promise.allSettled([...pictures].map(placeCaption));
+  // Before reveal.js hides them, since a hidden slide has no size.
+  for (const section of document.querySelectorAll(".slides > section")) {
+    section.style.display = "block";
+    section.querySelectorAll(".body").forEach(fit);
+    section.style.display = "";
+  }
+  await Reveal.initialize({
+    width: 1280, height: 720, margin: 0.02, center: false, transition: "none", maxScale: 4,
+    hash: true, slideNumber: "c/t", controls: false, scrollActivationWidth: null,
+    pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, plugins: [RevealNotes],
+  });
+  Reveal.addKeyBinding({ keyCode: 67, key: "C", description: "Show the code behind a result" }, () =>
+    document.body.classList.toggle("showing-code"),
+  );
+  Reveal.on("slidechanged", () => document.body.classList.remove("showing-code"));
+  document.querySelectorAll(".picture > script").forEach(drawExplorer);
 }
-Reveal.initialize({
-  width: 1280, height: 720, margin: 0.02, center: false, transition: "none", maxScale: 4,
-  hash: true, slideNumber: "c/t", controls: false, scrollActivationWidth: null,
-  pdfSeparateFragments: false, pdfMaxPagesPerSlide: 1, plugins: [RevealNotes],
-}).then(() => document.querySelectorAll(".picture > script").forEach(drawExplorer));
-Reveal.addKeyBinding({ keyCode: 67, key: "C", description: "Show the code behind a result" }, () =>
-  document.body.classList.toggle("showing-code"),
-);
-Reveal.on("slidechanged", () => document.body.classList.remove("showing-code"));
+
+start();
