@@ -11,7 +11,6 @@ dependencies:
   - scikit-learn>=1.6
   - beautifulsoup4
   - filelock
-  - hypothesis
   - jinja2
   - jupytext
   - latex2mathml
@@ -21,8 +20,6 @@ dependencies:
   - openpyxl
   - packaging
   - psutil
-  - pytest
-  - pytest-xdist
   - python-dateutil
   - pyyaml
   - rich

@@ -19,7 +19,7 @@ COMMANDS = [
     ("Learning", "learn", "start check update site"),
     ("Teaching", "teach", "init release lecture exam grade marks student export"),
     ("Teaching", "teach", "sample_class gradescope"),
-    ("Writing", "write", "build test"),
+    ("Writing", "write", "build test benchmark"),
 ]
 PASS_FLAGS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
@@ -53,7 +53,7 @@ for panel, folder, names in COMMANDS:
             f"autograder.commands.{folder}.{name}"
         ):
             command = getattr(import_module(f"autograder.commands.{folder}.{name}"), name)
-            settings = PASS_FLAGS_ON if name in ("start", "test") else None
+            settings = PASS_FLAGS_ON if name in ("start", "test", "benchmark") else None
             app.command(rich_help_panel=panel, context_settings=settings)(command)
 
 

@@ -1,7 +1,9 @@
 """An exercise and a written question, as their files declare them."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -42,6 +44,7 @@ class Exercise:
     hints: list[str]
     reasoning: str  # why the solution is as it is; shown with it by helpers.solution
     slow: bool = False  # it fits models, so the tests try fewer seeds
+    section: str = ""  # the lesson's heading, for each mistake that names none
 
     parts: dict[str, PartSpec] = field(default_factory=dict, init=False)
     right_answers: list[Answer] = field(default_factory=list, init=False)
@@ -58,6 +61,14 @@ class Exercise:
     def points(self) -> float:
         return sum(part.points for part in self.parts.values())
 
+    def lesson_of(self, mistake: MistakeSpec) -> str:
+        return mistake.lesson or self.assignment.split("_")[0]
+
+    def data_file(self, name: str) -> Path:
+        """A file in source/NN_topic/, for an exercise in autograder/exercises/NN_topic/."""
+        folder = Path(inspect.getfile(self.solution)).parent
+        return folder.parents[2] / "source" / folder.name / name
+
     def part(self, title: str, points: float = 1) -> Callable[[Function], Function]:
         """Declare a generator of cases. Its name is the part's name, and never changes."""
 
@@ -73,7 +84,7 @@ class Exercise:
         return answer
 
     def mistake(
-        self, message: str, *, section: str, lesson: str = "", by_symptom: bool = False
+        self, message: str, *, section: str = "", lesson: str = "", by_symptom: bool = False
     ) -> Callable[[Function], Function]:
         """Declare a wrong answer. Its name is the mistake's id.
 
@@ -83,7 +94,8 @@ class Exercise:
         """
 
         def declare(answer: Function) -> Function:
-            spec = MistakeSpec(answer.__name__, message, section, lesson, by_symptom, answer)
+            heading = section or self.section
+            spec = MistakeSpec(answer.__name__, message, heading, lesson, by_symptom, answer)
             self.mistakes.append(spec)
             return answer
 

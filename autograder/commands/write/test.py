@@ -1,18 +1,29 @@
+import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import typer
 
-from autograder.core.folder import COURSE, Course, CourseError
+from autograder.core.folder import Course, CourseError
+
+# A file's tests stay in one process, where they share its fixtures.
+IN_PARALLEL = ["-n=auto", "--maxprocesses=6", "--dist=loadfile"]
 
 
 def test(context: typer.Context) -> None:
-    """Run the project's tests. Other flags go to pytest."""
+    """Run the quick tests, or all with COURSE_TEST_ALL=1. Other flags go to pytest."""
     course = Course.here()
-    if not (course.root / "tests").is_dir():
+    course.require_solutions("test")
+    if not find_spec("pytest"):
         raise CourseError(
-            f"This copy of the course has no tests; `{COURSE} check` checks your work."
+            "The test tools are not installed. In the course folder, run "
+            f'`{sys.executable} -m pip install -e ".[test]"`.'
         )
-    # A file's tests stay in one process, where they share its fixtures.
-    pytest = [sys.executable, "-m", "pytest", "-n=auto", "--maxprocesses=6", "--dist=loadfile"]
-    raise typer.Exit(subprocess.call([*pytest, *context.args], cwd=course.root))
+    # Tests that are asked for by name are few. They run in one process, slow or not.
+    is_chosen = any(word.startswith(("-k", "tests")) for word in context.args)
+    flags = [] if is_chosen else list(IN_PARALLEL)
+    if not is_chosen and not os.environ.get("COURSE_TEST_ALL"):
+        flags += ["-m", "not slow"]
+    command = [sys.executable, "-m", "pytest", *flags, *context.args]
+    raise typer.Exit(subprocess.call(command, cwd=course.root))

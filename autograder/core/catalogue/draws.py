@@ -1,6 +1,7 @@
 """Draw an exercise's inputs from a seed, and record what the solution and the mistakes return."""
 
 import inspect
+from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
@@ -9,6 +10,7 @@ from autograder.authoring.exercise import Answer, Exercise, MistakeSpec
 from autograder.checking.calls import call_cases
 from autograder.checking.plain import decode, encode
 from autograder.checking.reference import Mistake, Outcome, Outcomes, Part, Reference
+from autograder.core.catalogue.loader import advice_on
 from autograder.core.folder import CourseError
 
 VISIBLE_SEED = 0
@@ -37,10 +39,14 @@ def _draw_part(exercise: Exercise, name: str, seed: int) -> Part:
     spec = exercise.parts[name]
     # A stream of its own, so that editing one part leaves the others' inputs alone.
     rng = np.random.default_rng([seed, crc32(f"{exercise.name}.{name}".encode())])
-    cases = []
-    for case in spec.generate(rng):
-        case.calls = decode(encode(case.calls))  # as a learner's machine will read them
-        cases.append(case)
+    try:
+        # As a learner's machine will read them.
+        cases = [replace(case, calls=decode(encode(case.calls))) for case in spec.generate(rng)]
+    except Exception as error:
+        raise CourseError(
+            f"The part {name} of {exercise.name} fails with {type(error).__name__}: {error}"
+            f"{advice_on(error)}"
+        ) from None
     if not cases:
         raise CourseError(f"The part {name} of {exercise.name} has no case.")
     for case, outcomes in zip(cases, call_cases(exercise.solution, cases)):
@@ -62,6 +68,7 @@ def _record(exercise: Exercise, spec: MistakeSpec, reference: Reference) -> Mist
         ]
         for name, cases in run_all_parts(reference, spec.answer).items()
     }
-    lesson = spec.lesson or exercise.assignment.split("_")[0]
-    message = f"{' '.join(spec.message.split())} See '{spec.section}' in lesson {lesson}."
+    message = " ".join(spec.message.split())
+    if spec.section:
+        message += f" See '{spec.section}' in lesson {exercise.lesson_of(spec)}."
     return Mistake(spec.id, message, spec.by_symptom, outcomes)

@@ -1,11 +1,14 @@
 """Load the exercise files of a course folder."""
 
+import re
 from pathlib import Path
 
 from autograder.authoring.exercise import Exercise, Written
 from autograder.core.catalogue.fingerprints import fingerprint, with_imports
 from autograder.core.catalogue.loader import load_content
 from autograder.core.folder import Course, CourseError
+
+EXERCISE_LINE = re.compile(r"^<!-- exercise: (\w+) -->$", re.MULTILINE)
 
 
 def _file_of(course: Course, name: str) -> Path:
@@ -38,8 +41,12 @@ def load_exercise(course: Course, name: str) -> Exercise:
     return exercise
 
 
+def names_in(course: Course, assignment: str) -> list[str]:
+    """An assignment's exercises and written questions, in the order in which its text has them."""
+    text = course.root / "source" / f"{assignment}.md"
+    return EXERCISE_LINE.findall(text.read_text(encoding="utf-8")) if text.is_file() else []
+
+
 def load_assignment(course: Course, assignment: str) -> list[Exercise | Written]:
-    """Everything in an assignment's folder of exercises; nothing for a plain nbgrader one."""
-    return [
-        load(course, path.stem) for path in sorted((course.exercises / assignment).glob("*.py"))
-    ]
+    """Nothing for a plain nbgrader assignment, which has no text."""
+    return [load(course, name) for name in names_in(course, assignment)]

@@ -9,6 +9,8 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from autograder.core.folder import is_litter
+
 # The checker is left out: it judges an exercise, and is no part of it.
 FOLLOWED = re.compile(r"autograder\.(inputs|explorers)\b|helpers\b")
 
@@ -38,7 +40,7 @@ def module_file(root: Path, name: str) -> Path | None:
 
 
 def with_imports(root: Path, source: Path) -> list[Path]:
-    """`source`, the course's modules that it imports at any remove, and the data that they name."""
+    """`source`, the course's modules that it imports at any remove, and the data that they use."""
     found, texts = [source], set[str]()
     for path in found:
         modules, named = _mentions(".".join(path.parent.relative_to(root).parts), path.read_bytes())
@@ -47,7 +49,16 @@ def with_imports(root: Path, source: Path) -> list[Path]:
         texts |= named
     data = [*root.glob("helpers/data/*"), *root.glob("autograder/inputs/*.*")]
     named_data = [p for p in data if p.suffix != ".py" and {p.stem, p.name} & texts]
-    return found + sorted(named_data, key=Path.as_posix)
+    return found + sorted([*named_data, *_assignments_data(root, source)], key=Path.as_posix)
+
+
+def _assignments_data(root: Path, source: Path) -> Iterator[Path]:
+    """All that `exercise.data_file` can reach."""
+    if source.parent.parent == root / "autograder" / "exercises":
+        for path in (root / "source" / source.parent.name).rglob("*"):
+            is_data = path.is_file() and path.suffix != ".ipynb"
+            if is_data and not any(map(is_litter, path.relative_to(root).parts)):
+                yield path
 
 
 @cache

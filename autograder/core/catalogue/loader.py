@@ -55,5 +55,13 @@ def load_content(course: Course, file: Path) -> tuple[ModuleType, str]:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(file)]
-        raise CourseError(f"{file}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from None
+        place, kind = f"{file}{''.join(lines[-1:])}", type(error).__name__
+        raise CourseError(f"{place}: {kind}: {error}{advice_on(error)}") from None
     return module, fingerprint(with_imports(course.root, file))
+
+
+def advice_on(error: Exception) -> str:
+    """More for an author, on an error that their own code raised."""
+    if isinstance(error, FileNotFoundError):
+        return '\nPut a data file in source/NN_topic/, and open `exercise.data_file("NAME")`.'
+    return ""

@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 from uuid import uuid4
 
-import autograder.checking
+import autograder
+from autograder.authoring import Exercise
 from autograder.checking.reference import Reference, load_reference
-from autograder.core.catalogue.draws import VISIBLE_SEED, draw
+from autograder.core.catalogue.draws import draw
 from autograder.core.catalogue.exercises import fingerprint_of, load_exercise
+from autograder.core.catalogue.fingerprints import fingerprint
 from autograder.core.catalogue.source_text import plain_source
 from autograder.core.folder import COURSE, Course, CourseError
 from autograder.core.notebook.stamps import digest
@@ -18,10 +21,17 @@ from autograder.core.sandbox.limits import Limits
 from autograder.core.scoring.master import Master, Template
 from autograder.core.submissions.folders import Files
 
-# The code that decides a score: after an upgrade, every submission is graded again.
-DECIDING = [Path(autograder.checking.__file__).parent] + [
-    Path(__file__).parent.with_name(name) for name in ("sandbox", "scoring", "submissions")
-]
+# The code that can change a score. If it changes, every submission is graded again.
+DECIDING = [
+    "authoring/cases.py", "authoring/exercise.py", "checking", "core/catalogue/draws.py",
+    "core/notebook", "core/sandbox", "core/scoring", "core/submissions",
+]  # fmt: skip
+# Among that code, what only explains a score, or only moves it about.
+NOT_DECIDING = {
+    "line_search", "evidence.py", "failures.py", "guidance.py", "interrupts.py",
+    "cluster.py", "executors.py", "marking_copy.py",
+}  # fmt: skip
+LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")  # they draw the cases, and run the answers
 
 
 @dataclass
@@ -45,21 +55,33 @@ def criteria_for(course: Course, master: Master, limits: Limits) -> Criteria:
     criteria.ignored_stderr, criteria.students_versions = _nbgrader_settings(master)
     with_hidden = _with_hidden_tests(master)
     for name in dict.fromkeys(check.exercise for check in master.checks):
-        stored = load_reference(name, course.root) if course.reference(name).exists() else None
-        if stored and name not in with_hidden:
-            criteria.visible[name] = stored
-            continue
-        exercise = load_exercise(course, name)
-        is_current = stored and stored.fingerprint == exercise.fingerprint
-        criteria.visible[name] = stored if stored and is_current else draw(exercise, VISIBLE_SEED)
-        criteria.hidden[name] = draw(exercise, course.secret_seed())
-        criteria.solutions[name] = "\n".join(plain_source(exercise.solution, name))
+        if name in with_hidden:
+            exercise = load_exercise(course, name)
+            _require_built(course, exercise, master.assignment)
+            criteria.hidden[name] = draw(exercise, course.secret_seed())
+            criteria.solutions[name] = "\n".join(plain_source(exercise.solution, name))
+        criteria.visible[name] = load_reference(name, course.root)
     for check in master.checks:
         if check.part and check.part not in criteria.visible[check.exercise].parts:
-            raise CourseError(
-                f"{check.exercise} no longer has the part {check.part}: run `{COURSE} build`."
-            )
+            raise _not_built(check.exercise, master.assignment)
     return criteria
+
+
+def _require_built(course: Course, exercise: Exercise, assignment: str) -> None:
+    """Or the class would be graded on cases or points that its notebooks do not have."""
+    is_stored = course.reference(exercise.name).exists()
+    if (
+        not is_stored
+        or load_reference(exercise.name, course.root).fingerprint != exercise.fingerprint
+    ):
+        raise _not_built(exercise.name, assignment)
+
+
+def _not_built(exercise: str, assignment: str) -> CourseError:
+    return CourseError(
+        f"The exercise {exercise} has changed since it was built, so nothing was graded. "
+        f"Run `{COURSE} build {assignment}`, and then grade again."
+    )
 
 
 def _nbgrader_settings(master: Master) -> tuple[str, list[str]]:
@@ -75,7 +97,7 @@ def _with_hidden_tests(master: Master) -> list[str]:
 def criteria_digest(course: Course, master: Master, limits: Limits) -> str:
     """Changes with anything but the submission that could change a score."""
     facts = [rules_digest(), limits, [digest(each.notebook.cells) for each in master.templates]]
-    facts.append(_nbgrader_settings(master))
+    facts += [_nbgrader_settings(master), [version(library) for library in LIBRARIES]]
     for name in _with_hidden_tests(master):
         facts += [course.secret_seed(), fingerprint_of(course, name)]
     files = [(name, path.read_bytes()) for name, path in master.files.items()]
@@ -83,9 +105,11 @@ def criteria_digest(course: Course, master: Master, limits: Limits) -> str:
 
 
 @cache
-def rules_digest() -> str:
-    code = sorted(path for folder in DECIDING for path in folder.rglob("*.py"))
-    return _digest((path.name, path.read_text(encoding="utf-8").encode()) for path in code)
+def rules_digest(package: Path = Path(autograder.__file__).parent) -> str:
+    places = [package / place for place in DECIDING]
+    code = [path for place in places for path in [place, *place.rglob("*")] if path.suffix == ".py"]
+    deciding = [path for path in code if NOT_DECIDING.isdisjoint(path.relative_to(package).parts)]
+    return fingerprint(sorted(deciding, key=Path.as_posix))
 
 
 def submission_digest(criteria: str, files: Files) -> str:

@@ -31,13 +31,13 @@ def problems(exercise: Exercise, reference: Reference) -> Iterator[str]:
     for label, answer in {"stub": _stub, "zero": _zero, "empty": _empty}.items():
         failing = failing_parts(reference, partial(answer, len(reference.results)))
         for part in sorted(reference.parts.keys() - failing):
-            yield f"The {label} answer passes the part {part}."
+            yield f"The {label} answer passes the part {part}: add a case that it fails."
 
     for mistake in exercise.mistakes:
         label = mistake.answer.__name__
         failing, outcomes = _judged(reference, mistake.answer)
         if not failing:
-            yield f"The mistake {label} passes."
+            yield f"The mistake {label} passes every case: add a case that it fails."
             continue
         named = explain_failure(reference, failing[0], outcomes).mistakes
         if mistake.id not in named:

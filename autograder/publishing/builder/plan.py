@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from autograder.authoring.exercise import Exercise
-from autograder.core.catalogue.exercises import load_assignment
+from autograder.core.catalogue.exercises import load, names_in
 from autograder.core.folder import COURSE, Course, CourseError
 from autograder.core.notebook.stamps import was_edited
 from autograder.publishing.builder.assignments import AssignmentTarget
@@ -30,18 +30,27 @@ def targets(course: Course, prefixes: Sequence[str] = ()) -> list[Target]:
         names = sorted(path.stem for path in course.root.glob(pattern))
         return [name for name in names if name.startswith(tuple(prefixes) or "")]
 
-    assignments = [name for name in chosen("source/*.md") if (course.exercises / name).is_dir()]
+    assignments = [name for name in chosen("source/*.md") if _is_ours(course, name)]
     lessons = chosen("notebooks/text/*.md")
     for prefix in prefixes:
         if not any(name.startswith(prefix) for name in assignments + lessons):
             raise CourseError(f"No lesson or assignment has a name that begins with {prefix!r}.")
-    exercises = [item for name in assignments for item in load_assignment(course, name)]
+    # With those that only a lesson uses, and once each if two assignments share one.
+    in_folders = [
+        path.stem for name in assignments for path in sorted((course.exercises / name).glob("*.py"))
+    ]
+    in_texts = [exercise for name in assignments for exercise in names_in(course, name)]
+    exercises = [load(course, name) for name in dict.fromkeys(in_folders + in_texts)]
     return [
         *(ReferenceOutputs(course, item) for item in exercises if isinstance(item, Exercise)),
         *(AssignmentTarget(course, name) for name in assignments),
         *explorers_for(course, lessons if prefixes else None),
         *(LessonTarget(course, name) for name in lessons),
     ]
+
+
+def _is_ours(course: Course, assignment: str) -> bool:
+    return bool(names_in(course, assignment)) or (course.exercises / assignment).is_dir()
 
 
 def edited_by_hand(among: Sequence[Target]) -> list[Path]:

@@ -14,10 +14,11 @@ from autograder.checking.calls import call_cases
 from autograder.checking.disguise import DISGUISES, disguised_case
 from autograder.checking.faults import find_fault
 from autograder.checking.plain import encode
-from autograder.checking.reference import Outcome, Reference
+from autograder.checking.reference import Outcome, Reference, parse_reference
 from autograder.core.catalogue.draws import VISIBLE_SEED, draw
 from autograder.core.catalogue.source_text import plain_source
 from autograder.core.folder import Course, CourseError, write_atomically
+from autograder.publishing.builder.exercise_proof import problems
 
 DISGUISE_TRIALS = 5
 
@@ -42,16 +43,21 @@ class ReferenceOutputs:
     def build(self) -> None:
         reference = draw(self.exercise, VISIBLE_SEED)
         body = plain_source(self.exercise.solution, self.exercise.name)[1]
-        imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", body) + ["pandas"] * ("pd." in body)
+        imported = re.findall(r"(?m)^\s*(?:from|import) (\w+)", body)
+        if "pd." in body:
+            imported.append("pandas")
         reference.imports = sorted(set(imported))
         reference.disguise = next((how for how in DISGUISES if self._suits(reference, how)), "")
-        write_atomically(self.outputs[0], as_json(reference).encode())
+        text = as_json(reference)
+        if found := list(problems(self.exercise, parse_reference(text))):
+            raise CourseError("\n".join([f"{self.exercise.name} was not built.", *found]))
+        write_atomically(self.outputs[0], text.encode())
 
     def _faults(self) -> Iterator[str]:
         if not self.exercise.hints or not self.exercise.parts:
             yield "needs at least one hint and one part"
-        for mistake in self.exercise.mistakes:
-            number = mistake.lesson or self.exercise.assignment.split("_")[0]
+        for mistake in (mistake for mistake in self.exercise.mistakes if mistake.section):
+            number = self.exercise.lesson_of(mistake)
             for lesson in self.course.lesson_text("").parent.glob(f"{number}_*.md"):
                 if mistake.section not in re.findall(r"(?m)^#+ (.+)$", lesson.read_text("utf-8")):
                     yield f"cites '{mistake.section}', which is no heading of lesson {number}"
