@@ -5,6 +5,7 @@ import numpy as np
 from autograder.authoring import Array, Cases, Exercise, Result, Rng, case
 from autograder.inputs.matrices import varied
 
+# Where each mistake sends the learner. It is optional.
 SECTION = {"section": "Five ways to scale", "lesson": "01"}
 
 
