@@ -13,7 +13,7 @@ Status = Literal["graded", "repaired", "unreadable", "missing"]
 
 @dataclass
 class PartResult:
-    """One test cell. Nothing in it shows a hidden test, a hidden input or a solution."""
+    """One test cell. Only `hidden_case` may show a hidden input, and nothing shows a solution."""
 
     grade_id: str
     title: str
@@ -24,6 +24,7 @@ class PartResult:
     mistakes: dict[str, str] = field(default_factory=dict)  # known mistakes: id -> message
     line: int | None = None  # at fault, in the answer's cell
     finding: str = ""  # what is said of that line
+    hidden_case: str = ""  # for the instructor alone: the input that fails, if only hidden ones do
 
 
 def _part(fields: dict[str, Any]) -> PartResult:
