@@ -35,6 +35,7 @@ def _part(fields: dict[str, Any]) -> PartResult:
 class NotebookResult:
     answers: dict[str, str] = field(default_factory=dict)  # by grade id; "" if left untouched
     parts: dict[str, PartResult] = field(default_factory=dict)  # by the test's grade id
+    other_text: str = ""  # all that the student typed outside the answer cells
 
 
 @dataclass
@@ -57,7 +58,7 @@ class SubmissionResult:
         if version > VERSION:
             raise CourseError("The gradebook was written by a later release: upgrade this one.")
         notebooks = {
-            name: NotebookResult(n["answers"], {k: _part(p) for k, p in n["parts"].items()})
+            name: NotebookResult(**n | {"parts": {k: _part(p) for k, p in n["parts"].items()}})
             for name, n in fields.pop("sheets" if version == 1 else "notebooks").items()
         }
         return cls(notebooks=notebooks, **fields)
@@ -68,4 +69,5 @@ class Graded:
     result: SubmissionResult
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)  # for the marker, by name
     cell_errors: list[str] = field(default_factory=list)  # of cells that no test depends on
+    misplaced: list[str] = field(default_factory=list)  # written answers found in other cells
     retry: bool = False  # the fault lay with the machinery, so the next run tries again

@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import nbformat
@@ -56,6 +56,28 @@ def sample_class(
                 break
         seen.add(combination)
         yield student, {n: _filled(n, data, answers, student) for n, data in releases.items()}
+
+
+def are_samples(
+    course: Course, assignment: str, submissions: Iterable[Mapping[str, bytes | None]]
+) -> bool:
+    """Whether each is, byte for byte, one that `sample_class` could write: our own code."""
+    releases = {p.name: p.read_bytes() for p in course.release(assignment).parent.glob("*.ipynb")}
+    choices = _choices(course, assignment)
+
+    def is_sample(name: str, content: bytes | None) -> bool:
+        student = re.search(rb"sample-\d+", content or b"")
+        if not (content and student and name in releases):
+            return False
+        answers = {
+            key: text
+            for key, options in choices.items()
+            for text in (*options.right, *options.mistaken)
+            if f'"source": {json.dumps(text)}'.encode() in content
+        }
+        return content == _filled(name, releases[name], answers, student[0].decode())
+
+    return all(is_sample(*file) for files in submissions for file in files.items())
 
 
 def _draw_answers(
