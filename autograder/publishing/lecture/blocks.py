@@ -16,10 +16,10 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from autograder.publishing.lecture.marks import (
+from autograder.publishing.lecture.slide_marks import (
     MARK_START,
     OTHER_COMMENT,
-    Mark,
+    SlideMark,
     read_mark,
     refuse_marks_in,
 )
@@ -121,7 +121,7 @@ Block: TypeAlias = (
     | Printout
     | Frame
     | Picture
-    | Mark
+    | SlideMark
 )
 
 
@@ -147,7 +147,7 @@ def read_blocks(notebook: NotebookNode, folder: Path) -> list[Block]:
 
 def _add_choice(blocks: list[Block], choice: Choice) -> None:
     refuse_marks_in(f"{choice.text} {choice.reason}", "a question")
-    if blocks and isinstance(blocks[-1], Mark):
+    if blocks and isinstance(blocks[-1], SlideMark):
         refuse_marks_in(blocks[-1].source, "a question")
     if not blocks or not isinstance(blocks[-1], Question):
         blocks.append(_question_at_end(blocks))
@@ -160,12 +160,12 @@ def _question_at_end(blocks: list[Block]) -> Question:
     for start in reversed(range(len(blocks))):
         block = blocks[start]
         if isinstance(block, Paragraph) and (label := LABEL.match(block.text)):
-            for mark in (each for each in blocks[start:] if isinstance(each, Mark)):
+            for mark in (each for each in blocks[start:] if isinstance(each, SlideMark)):
                 refuse_marks_in(mark.source, "a question")
             text = "\n\n".join(map(as_markdown, blocks[start:]))
             del blocks[start:]
             return Question(label[1], text[label.end() :])
-        if not as_markdown(block) and not isinstance(block, Mark):
+        if not as_markdown(block) and not isinstance(block, SlideMark):
             break
     is_asked = blocks and isinstance(blocks[-1], Paragraph)
     return Question("Question", as_markdown(blocks.pop()) if is_asked else "")
@@ -194,8 +194,8 @@ def _text_blocks(text: str, cell: NotebookNode, folder: Path) -> Iterator[Block]
             yield read_mark(source(node))
             continue
         for inner in node.walk():
-            if inner.type in ("html_block", "html_inline", "text"):
-                refuse_marks_in(inner.content, "a paragraph, a list, a table or a heading")
+            if inner.type in ("html_block", "html_inline", "text", "code_block"):
+                refuse_marks_in(inner.content, "other text, or is indented")
         match node.type:
             case "heading":
                 yield Heading(node.children[0].content, int(node.tag[1]))

@@ -14,9 +14,9 @@ from autograder.core.folder import (
     write_state,
 )
 from autograder.publishing.lecture.deck import deck_page
-from autograder.publishing.lecture.marks import MarkError
 from autograder.publishing.lecture.mistakes import mistakes_by_heading
 from autograder.publishing.lecture.quizzes import quiz_files, recall_questions
+from autograder.publishing.lecture.slide_marks import SlideMarkError
 from autograder.publishing.lecture.slides import make_slides, read_lesson
 
 
@@ -25,7 +25,7 @@ def write_lecture(course: Course, name: str, force: bool = False) -> Iterator[st
     try:
         lesson, blocks = read_lesson(course, name)
         slides = make_slides(lesson, blocks, mistakes_by_heading(course, name))
-    except MarkError as error:
+    except SlideMarkError as error:
         raise CourseError(
             f"Lesson {name} has a wrong slide mark, so its lecture was not written.\n{error}\n"
             f"Then build the lesson and run `{COURSE} lecture {name}` again."

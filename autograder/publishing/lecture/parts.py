@@ -32,24 +32,24 @@ IMPORT = re.compile(r"(?m)^(?:from \S+ )?import (?:\([^)]*\)|.*)\n*")
 
 
 @dataclass
-class Part:
+class SlidePart:
     kind: Literal["text", "code", "printout", "frame"]
     content: str
 
 
-def parts_of(block: Block) -> list[Part]:
+def parts_of(block: Block) -> list[SlidePart]:
     match block:
         case Code(text):
             shown = IMPORT.sub("", text).strip() or text
-            return [Part("code", shown.replace("\n\n\n", "\n\n"))]
+            return [SlidePart("code", shown.replace("\n\n\n", "\n\n"))]
         case Frame(html):
-            return [Part("frame", page) for page in frame_pages(html)]
+            return [SlidePart("frame", page) for page in frame_pages(html)]
         case Printout(text):
-            return [Part("printout", page) for page in _printout_pages(text)]
+            return [SlidePart("printout", page) for page in _printout_pages(text)]
         case ListOrTable(head, rows):
             groups = split_evenly(rows, LIST_WORDS, _row_size) or [[]]
-            return [Part("text", as_markdown(ListOrTable(head, group))) for group in groups]
-    return [Part("text", as_markdown(block))]
+            return [SlidePart("text", as_markdown(ListOrTable(head, group))) for group in groups]
+    return [SlidePart("text", as_markdown(block))]
 
 
 def frame_pages(html: str) -> list[Markup]:

@@ -11,7 +11,7 @@ from autograder.publishing.web.lesson_summary import LessonSummary
 
 
 def recall_questions(blocks: list[Block]) -> list[Question]:
-    """Predictions are left out, since most of them lean on the text and the figures before them."""
+    """Predictions are left out, because most of them need the text or the figures before them."""
     questions = []
     for heading, body in sections(blocks):
         for block in body if heading.text.lower() == RECALL else []:
@@ -27,8 +27,8 @@ def quiz_files(lesson: LessonSummary, questions: list[Question]) -> dict[str, by
         right = sum(choice.is_right for choice in question.choices)
         if right != 1 or len(question.choices) < 2:
             raise CourseError(
-                f"In lesson {lesson.name}, {question.label} needs two or more lettered options, "
-                "as docs/authors.md shows, with exactly one reason that begins **Yes.** "
+                f"In lesson {lesson.name}, {question.label} needs two or more lettered options. "
+                "Exactly one option's reason must begin with **Yes.** See docs/authors.md. "
                 f"Options found: {len(question.choices)}. Marked Yes: {right}."
             )
     if not questions:

@@ -17,9 +17,9 @@ from autograder.publishing.lecture.blocks import (
     as_markdown,
     read_blocks,
 )
-from autograder.publishing.lecture.marks import Mark, MarkError
 from autograder.publishing.lecture.mistakes import Messages
-from autograder.publishing.lecture.parts import Part, parts_of, split_evenly
+from autograder.publishing.lecture.parts import SlidePart, parts_of, split_evenly
+from autograder.publishing.lecture.slide_marks import SlideMark, SlideMarkError
 from autograder.publishing.web.lesson_summary import LessonSummary
 
 BELIEFS, RECALL = "beliefs we tested", "recall"
@@ -106,8 +106,8 @@ def _section_slides(
     if heading.text.lower() == BELIEFS and lesson.beliefs:
         beliefs = next((b for b in body if isinstance(b, ListOrTable) and b.head), None)
     for before, block, after in zip([None, *body], body, [*body[1:], None]):
-        if isinstance(block, Mark):
-            if after is None or after is beliefs or isinstance(after, Mark | Question):
+        if isinstance(block, SlideMark):
+            if after is None or after is beliefs or isinstance(after, SlideMark | Question):
                 slides.append(_mark_alone(heading.text, block))
         elif isinstance(block, Question):
             reasons = [f"*{choice.text}:* {choice.reason}" for choice in block.choices]
@@ -116,20 +116,20 @@ def _section_slides(
             groups = split_evenly(lesson.beliefs, BELIEFS_PER_SLIDE)
             slides += [Slide("beliefs", heading.text, group) for group in groups]
         else:
-            mark = before if isinstance(before, Mark) else None
+            mark = before if isinstance(before, SlideMark) else None
             slides += _block_slides(heading.text, block, mark)
             (slides[-1].notes if slides else opening).extend(_notes(block))
     return slides, opening
 
 
-def _mark_alone(heading: str, mark: Mark) -> Slide:
+def _mark_alone(heading: str, mark: SlideMark) -> Slide:
     if not mark.text:
         raise _marks_nothing(heading, mark)
-    return Slide("parts", heading, [Part("text", mark.text)])
+    return Slide("parts", heading, [SlidePart("text", mark.text)])
 
 
-def _marks_nothing(heading: str, mark: Mark) -> MarkError:
-    return MarkError(
+def _marks_nothing(heading: str, mark: SlideMark) -> SlideMarkError:
+    return SlideMarkError(
         mark.source,
         f'under "{heading}" marks nothing. Put it directly before a paragraph, a list, a table, '
         "maths or a code cell, or remove it. Headings, pictures, questions and beliefs are on the "
@@ -137,7 +137,7 @@ def _marks_nothing(heading: str, mark: Mark) -> MarkError:
     )
 
 
-def _block_slides(heading: str, block: Block, mark: Mark | None) -> list[Slide]:
+def _block_slides(heading: str, block: Block, mark: SlideMark | None) -> list[Slide]:
     code = block.text if isinstance(block, Code) else ""
     results = block.results if isinstance(block, Code) else []
     text = mark.text if mark else ""
@@ -163,7 +163,7 @@ def _block_slides(heading: str, block: Block, mark: Mark | None) -> list[Slide]:
 
 def _slides_showing(heading: str, blocks: list[Block], code: str = "") -> list[Slide]:
     """One slide, unless a block is too long for it."""
-    pages: list[list[Part]] = [[]]
+    pages: list[list[SlidePart]] = [[]]
     for block in blocks:
         first, *rest = parts_of(block)
         pages[-1].append(first)

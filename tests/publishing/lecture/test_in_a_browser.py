@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 from support import REPOSITORY
 
-from autograder.publishing.lecture.parts import Part
+from autograder.publishing.lecture.parts import SlidePart
 from autograder.publishing.lecture.slides import Slide, make_slides, read_lesson
 
 # Slides that spill over, or whose type is below the least size, in pixels of 720.
@@ -73,7 +73,7 @@ def test_every_slide_of_every_lesson_fits_in_large_type(show):
 
 
 def test_too_much_is_shrunk_and_a_slide_that_spills_is_noticed(show):
-    much = Slide("parts", "Much", [Part("text", "Many words. " * 150)])
+    much = Slide("parts", "Much", [SlidePart("text", "Many words. " * 150)])
     page = show([much, Slide("title", "End")])
     assert page.evaluate(FAULTY, 0) == []
     assert len(page.evaluate(FAULTY, 30)) == 1

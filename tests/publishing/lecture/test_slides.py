@@ -2,13 +2,13 @@
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
-from support import REPOSITORY
+from support import REPOSITORY, need
 
 from autograder.core.catalogue.exercises import load_assignment
-from autograder.publishing.lecture.blocks import Heading, Paragraph, Picture
-from autograder.publishing.lecture.marks import Mark, MarkError
+from autograder.publishing.lecture.blocks import PARSER, Heading, Paragraph, Picture
 from autograder.publishing.lecture.mistakes import mistakes_by_heading
 from autograder.publishing.lecture.parts import frame_pages, split_evenly
+from autograder.publishing.lecture.slide_marks import SlideMark, SlideMarkError
 from autograder.publishing.lecture.slides import make_slides, read_lesson
 
 OPTIONS = """<details><summary>A. Up</summary>
@@ -66,7 +66,7 @@ def test_each_lesson_with_marks_has_20_to_35_slides():
     counts = {}
     for name in REPOSITORY.lesson_names():
         lesson, blocks = read_lesson(REPOSITORY, name)
-        if any(isinstance(block, Mark) for block in blocks):
+        if any(isinstance(block, SlideMark) for block in blocks):
             counts[name] = len(make_slides(lesson, blocks, {}))
     assert {name: count for name, count in counts.items() if not 20 <= count <= 35} == {}
 
@@ -132,9 +132,10 @@ def test_the_marks_decide_what_is_shown(own_lesson, cells, expected):
         ("<!-- slide: Short.\nText.\n\n<!-- slide -->\nMore.", "is not closed"),
         ("<!-- slide --> Text.", "has text after"),
         ("<!-- slide: It costs $5. -->\nSo $x$ grows.", "no partner"),
-        ("Text. <!-- slide -->", "inside a paragraph"),
-        ("Text. <!-- slide: Short.", "inside a paragraph"),
-        ("- a\n  <!-- slide -->\n- b", "inside a paragraph, a list"),
+        ("Text. <!-- slide -->", "inside other text"),
+        ("Text. <!-- slide: Short.", "inside other text"),
+        ("- a\n  <!-- slide -->\n- b", "inside other text"),
+        ("Text.\n\n    <!-- slide -->\nMore.", "is indented"),
         (QUESTION.replace("way?", "way?\n\n<!-- slide -->\n$$x$$"), "inside a question"),
         (QUESTION.replace("**No.**", "<!-- slide -->\n**No.**"), "inside a question"),
         (QUESTION.replace("</details>\n", "</details>\n<!-- slide: A -->\n"), "inside a question"),
@@ -147,7 +148,7 @@ def test_the_marks_decide_what_is_shown(own_lesson, cells, expected):
     ],
 )
 def test_a_wrong_mark_is_quoted_with_its_problem(own_lesson, text, problem):
-    with pytest.raises(MarkError, match=f"The mark `<!--.*{problem}"):
+    with pytest.raises(SlideMarkError, match=f"The mark `<!--.*{problem}"):
         section_slides(own_lesson, text)
 
 
@@ -157,6 +158,14 @@ def test_the_notes_keep_the_prose_in_order_and_without_marks(own_lesson):
     assert text.notes == ["One.", "Two.", "Three."]
     assert figure.notes == ["~~~~\n7\n~~~~", "Four.", "#### T", "Five."]
     assert figure.code == "draw()"
+
+
+def test_the_sites_search_does_not_find_a_mark():
+    need("sphinx")
+    from autograder.publishing.site.search_index import index_page
+
+    html = PARSER.render("<!-- slide: Short.\n\n- More\n-->\nLong.")
+    assert [passage["text"] for passage in index_page(html)[1]] == ["Long."]
 
 
 def test_a_long_result_continues_on_the_next_slide(own_lesson):

@@ -14,43 +14,45 @@ QUOTED_LENGTH = 70
 
 
 @dataclass
-class Mark:
+class SlideMark:
     source: str
     text: str  # empty in `<!-- slide -->`
 
 
-class MarkError(CourseError):
+class SlideMarkError(CourseError):
     def __init__(self, source: str, problem: str) -> None:
         quoted = shorten(source, QUOTED_LENGTH, placeholder=" ...")
         super().__init__(f"The mark `{quoted}` {problem}")
 
 
-def read_mark(source: str) -> Mark:
+def read_mark(source: str) -> SlideMark:
     """`source` is a Markdown block that begins like a mark."""
     if "-->" not in source or "<!--" in source.partition("-->")[0][1:]:
-        raise MarkError(
+        raise SlideMarkError(
             source,
             "is not closed. End it with `-->`. Its text cannot have a heading, fenced code or "
             "two blank lines in a row, because these start a new cell.",
         )
     if not (match := MARK.fullmatch(source)):
-        raise MarkError(
+        raise SlideMarkError(
             source, "is not understood. Write `<!-- slide -->` or `<!-- slide: Your text -->`."
         )
     if match["rest"].strip():
-        raise MarkError(source, "has text after `-->`. Move that text to the next line.")
+        raise SlideMarkError(source, "has text after `-->`. Move that text to the next line.")
     text = (match["text"] or "").strip()
     if match["text"] is not None and not text:
-        raise MarkError(source, "has no text after its colon. Add the text, or remove the colon.")
+        raise SlideMarkError(
+            source, "has no text after its colon. Add the text, or remove the colon."
+        )
     # Jupyter finds maths before it finds comments, so it could read the `-->` as maths.
     if CODE_OR_ESCAPE.sub("", text).count("$") % 2:
-        raise MarkError(source, r"has a `$` with no partner. Write a dollar sign as `\$`.")
-    return Mark(source, text)
+        raise SlideMarkError(source, r"has a `$` with no partner. Write a dollar sign as `\$`.")
+    return SlideMark(source, text)
 
 
 def refuse_marks_in(text: str, place: str) -> None:
     if found := MARK_START.search(text):
-        raise MarkError(
+        raise SlideMarkError(
             "".join(text[found.start() :].partition("-->")[:2]),
-            f"is inside {place}. Put it before the start, on lines of its own, with no indent.",
+            f"is inside {place}. Move it before that text, to lines of its own with no indent.",
         )
