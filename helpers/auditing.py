@@ -1,4 +1,4 @@
-"""`audit`: look a table over for the course's traps before fitting anything to it."""
+"""`audit`: check a table for the course's traps before fitting anything to it."""
 
 import textwrap
 from collections.abc import Callable, Hashable, Iterator
@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.misreadings import ADVICE, misreadings
+from helpers.misreadings import ADVICE, misreadings, rows_text
+from helpers.split_advice import GROUP_ADVICE, TIME_ADVICE, group_columns, time_columns
 
 NEAR_CONSTANT_SHARE = 0.99
 SPREAD_RATIO = 100
@@ -19,10 +20,10 @@ SAMPLE_ROWS = 20_000
 FEWEST_ROWS = 20
 
 LIMITS = (
-    f"Limits: columns are tried one at a time, on at most {SAMPLE_ROWS:,} rows (and not on fewer"
-    f" than {FEWEST_ROWS}), so a leak that needs two columns stays hidden. Only exact repeats are"
-    " counted. A table cannot show when a value became known, or whether a 0 is real, and a strong"
-    " column may be honest. A quiet report is no proof that all is well."
+    f"Limits: columns are tested one at a time, on {FEWEST_ROWS} to {SAMPLE_ROWS:,} rows. So a leak"
+    " that needs two columns is not found. Only exact repeats are counted, and groups are found"
+    " only by an id or by one row at each time. A table cannot show when a value became known, or"
+    " whether a 0 is real. A report with no findings does not prove that the table is sound."
 )
 UNALIGNED = (
     "The target's index does not name each of the table's rows once, so the two were paired by"
@@ -46,7 +47,7 @@ class AuditReport:
     def __repr__(self) -> str:
         found = [f"- {finding.text} (Lesson {finding.lesson})" for finding in self.findings]
         bullets = [textwrap.fill(line, 80, subsequent_indent="  ") for line in found]
-        body = "\n".join(bullets) or "Nothing stands out."
+        body = "\n".join(bullets) or "Nothing was found."
         return f"{self.heading}\n\n{body}\n\n{textwrap.fill(LIMITS, 80)}"
 
 
@@ -89,7 +90,12 @@ def audit(table: pd.DataFrame, target: Any) -> AuditReport:
     features = table.drop(columns=targets)
     for name in targets:
         findings += _suspicious(features, table[name], ranks, repeated)
-    findings += [*_repeats(repeated), *_constants(ranks), *_spreads(features), *_gaps(table)]
+    times = time_columns(features, ranks)
+    groups = group_columns(features, ranks, ranks[targets[0]], list(times))
+    findings += _finding("time_order", "17", TIME_ADVICE, times)
+    findings += _finding("groups", "02", GROUP_ADVICE, groups)
+    findings += [*_repeats(repeated), *_constants(ranks), *_spreads(features)]
+    findings += _missing_values(table, targets)
     for name in targets:
         findings += _imbalance(table[name], ranks[name])
     heading = f"Audit of {len(table):,} rows and {table.shape[1]} columns, to predict "
@@ -140,7 +146,7 @@ def _as_quantities(values: pd.Series) -> pd.Series | None:
 
 
 def _ranks(column: pd.Series) -> np.ndarray:
-    """A column as integers, -1 for a gap. Numbers and dates keep their order, even as text."""
+    """A column as integers, -1 where missing. Numbers and dates keep their order, even as text."""
     if column.dtype.kind in "biufmM":
         return pd.factorize(column, sort=True)[0]
     codes, distinct = pd.factorize(column.astype(str).mask(column.isna()))
@@ -179,7 +185,7 @@ def _suspicious(
         if len(ranks) < FEWEST_ROWS:  # so few rows could line up by chance
             is_copy = features[name].astype(str).equals(target.astype(str))
         else:
-            x = ranks[name].to_numpy()  # its gaps may be a class of their own, or just gaps
+            x = ranks[name].to_numpy()  # missing values may be a class
             is_copy = _is_copy(x, y, most_classes) or _is_copy(x[x >= 0], y[x >= 0], most_classes)
         # Repeated rows let a tree learn a fine-grained column by heart. Among columns with few
         # values they are no copies, and to drop them would leave next to nothing.
@@ -222,8 +228,8 @@ def _held_out_r2(x: pd.Series, y: pd.Series, is_class: bool) -> float:
 def _repeats(repeated: pd.Series) -> Iterator[Finding]:
     if repeated.any():
         text = (
-            f"Repeated rows: {repeated.sum():,} are exact copies of an earlier row. A copy on"
-            " each side of a split flatters the score."
+            f"Exact copies of an earlier row: {rows_text(repeated.sum())}. A copy on each side of"
+            " a split makes the score too good."
         )
         yield Finding("repeated_rows", (), text, "02")
 
@@ -256,10 +262,21 @@ def _spreads(features: pd.DataFrame) -> Iterator[Finding]:
         yield from _finding("spreads", "04", text, ends)
 
 
-def _gaps(table: pd.DataFrame) -> Iterator[Finding]:
+def _missing_values(table: pd.DataFrame, targets: list[Hashable]) -> Iterator[Finding]:
     counts = table.isna().sum().sort_values(ascending=False, kind="stable")
-    gaps = {name: f"({n:,} rows, {n / len(table):.1%})" for name, n in counts.items() if n}
-    yield from _finding("gaps", "07", "Gaps: {}. Ask why, then fill from training rows.", gaps)
+    shown = {c: f"({rows_text(n)}, {_percent(n / len(table))})" for c, n in counts.items() if n}
+    in_targets = {name: shown.pop(name) for name in targets if name in shown}
+    text = "The target is missing: {}. Leave those rows out. Never fill in a target."
+    yield from _finding("missing_target", "07", text, in_targets)
+    text = "Missing values: {}. Ask why they are missing, then fill them from the training rows."
+    yield from _finding("missing", "07", text, shown)
+
+
+def _percent(share: float) -> str:
+    """Never rounded to none or all of the rows, unless it is that."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
 
 def _imbalance(target: pd.Series, ranks: pd.Series) -> Iterator[Finding]:
@@ -267,7 +284,8 @@ def _imbalance(target: pd.Series, ranks: pd.Series) -> Iterator[Finding]:
     if _is_class(target, ranks) and counts.max() >= IMBALANCE_RATIO * counts.min():
         rarest, shares = target[ranks == counts.idxmin()].iloc[0], counts / counts.sum()
         text = (
-            f"Imbalanced classes: {target.name} is {rarest} in only {shares.min():.1%} of rows."
-            f" Always guessing the commonest class is {shares.max():.1%} accurate."
+            f"Imbalanced classes: {target.name} is {rarest} in only {rows_text(counts.min())}"
+            f" ({_percent(shares.min())}). Always guessing the most common class is right for"
+            f" {_percent(shares.max())} of the rows."
         )
         yield Finding("imbalance", (target.name,), text, "08")

@@ -1,4 +1,4 @@
-"""The changes that `leak_test` makes to the test rows. Every column keeps its dtype."""
+"""The changes that `leak_test` makes to a table's rows."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -6,28 +6,42 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-GAPS = "more gaps"
+MISSING = "missing values"
 UNSEEN = "(an unseen category)"
 FIFTY_YEARS = pd.Timedelta(days=18_262).as_unit("s")
 
 
 def changed_tables(rows: pd.DataFrame, watched: list[int]) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each change by name, made to every row but the watched ones."""
+    """Each change by name, made to every row but the watched ones. Columns keep their dtypes."""
     others = np.ones(len(rows), bool)
     others[watched] = False
     changes: dict[str, Callable[[pd.Series, np.ndarray], pd.Series]] = {
         "much larger numbers": partial(_pushed, sign=1),
         "much smaller numbers": partial(_pushed, sign=-1),
         "an unseen category": _renamed,
-        GAPS: _blanked,
+        MISSING: _blanked,
     }
     # By position, since neither the columns' names nor the index need be unique.
     columns = [column.reset_index(drop=True) for _, column in rows.items()]
     for name, change in changes.items():
         changed = [_keeping_dtype(change, column, others) for column in columns]
         if not all(map(pd.Series.equals, changed, columns)):
-            table = pd.concat(changed, axis=1).set_axis(rows.columns, axis=1)
-            yield name, table.set_axis(rows.index)
+            yield name, _reassembled(changed, rows)
+
+
+def with_missing_row(rows: pd.DataFrame, row: int, positions: list[int]) -> pd.DataFrame:
+    """With missing values in one row. Integers become floats, as they do in `read_csv`."""
+    columns = [column.reset_index(drop=True) for _, column in rows.items()]
+    for position in positions:
+        column = columns[position]
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+            column = column.astype(float)
+        columns[position] = _keeping_dtype(_blanked, column, np.arange(len(rows)) == row)
+    return _reassembled(columns, rows)
+
+
+def _reassembled(columns: list[pd.Series], rows: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat(columns, axis=1).set_axis(rows.columns, axis=1).set_axis(rows.index)
 
 
 def _keeping_dtype(
@@ -71,5 +85,5 @@ def _renamed(column: pd.Series, others: np.ndarray) -> pd.Series:
 
 
 def _blanked(column: pd.Series, others: np.ndarray) -> pd.Series:
-    holds_no_gap = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu"
-    return column if holds_no_gap else column.mask(others)
+    holds_no_nan = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biu"
+    return column if holds_no_nan else column.mask(others)

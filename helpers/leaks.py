@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -11,83 +11,129 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.leak_probes import GAPS, changed_tables
+from helpers.leak_probes import MISSING, changed_tables, with_missing_row
 
 TOLERANCE = 1e-6
 LIMITS = (
-    "Limits: only what `prepare` does is tested, and only with a few changes. A column made from"
-    " the target, repeated rows, or a step fitted before `prepare` was called cannot show here."
+    "Limits: this tests only what `prepare` does, and only with a few changes. It cannot find a"
+    " column made from the target, repeated rows, or a step that was fitted before `prepare`."
 )
+# Prepares a training table and a test table, and returns the two outputs.
+Run = Callable[[pd.DataFrame, pd.DataFrame], list[pd.DataFrame]]
 
 
 @dataclass(frozen=True, repr=False)
 class LeakReport:
     test_affects_train: bool
     test_rows_affect_each_other: bool
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what could not be tested
 
     @property
     def leaks(self) -> bool:
         return self.test_affects_train or self.test_rows_affect_each_other
 
     def __repr__(self) -> str:
+        no_leak = "PARTLY TESTED" if self.notes else "OK"
         lines = [
             "LEAK: the test rows affect the training output. Fit on the training rows alone."
             if self.test_affects_train
-            else "OK: the training output did not move when the test rows changed.",
-            "LEAK: the test rows affect each other. Apply to them what training learnt."
+            else f"{no_leak}: the training output stayed the same when the test rows changed.",
+            "LEAK: the test rows affect each other. Use only values learned from the training rows."
             if self.test_rows_affect_each_other
-            else "OK: a test row came out the same alone and among other rows.",
+            else f"{no_leak}: a test row came out the same alone and among other rows.",
         ]
         return "\n".join(textwrap.fill(line, 80) for line in [*lines, *self.notes, "", LIMITS])
 
 
 def leak_test(prepare: Callable[[Any, Any], Any], train: Any, test: Any) -> LeakReport:
     """Change the test rows and watch `prepare(train, test) -> (train_output, test_output)`."""
-    rows = _as_table(test)
+    known, rows = _as_table(train), _as_table(test)
     if len(rows) < 2:
         raise ValueError("leak_test needs at least two test rows.")
 
-    def run(table: pd.DataFrame) -> list[pd.DataFrame]:
-        outputs = prepare(deepcopy(train), _in_the_form_of(test, table))
+    def run(first: pd.DataFrame, second: pd.DataFrame) -> list[pd.DataFrame]:
+        given = deepcopy(train) if first is known else _in_the_form_of(train, first)
+        outputs = prepare(given, _in_the_form_of(test, second))
         if not isinstance(outputs, tuple | list) or len(outputs) != 2:
             raise TypeError("prepare(train, test) must return (train_output, test_output).")
         return [_as_table(output).copy() for output in outputs]
 
-    baseline = run(rows)
-    if not all(map(_same_table, baseline, run(rows))):
+    if not all(map(_same_table, run(known, rows), run(known, rows))):
         raise ValueError("prepare gives different outputs for the same input: fix its seed first.")
+    with warnings.catch_warnings(action="ignore"):  # they would be about our rows, not the user's
+        reports = [_experiment(run, known, rows), *_with_missing_values(run, known, rows)]
+    return LeakReport(
+        any(report.test_affects_train for report in reports),
+        any(report.test_rows_affect_each_other for report in reports),
+        tuple(dict.fromkeys(note for report in reports for note in report.notes)),
+    )
 
-    def drops(chosen: list[int]) -> bool:
+
+def _experiment(run: Run, train: pd.DataFrame, test: pd.DataFrame) -> LeakReport:
+    """Watch a few test rows: among changed rows, by themselves, and each one alone."""
+    baseline, watched = run(train, test), _rows_to_watch(test)
+
+    def is_dropped(chosen: list[int]) -> bool:
         with suppress(Exception):
-            return len(run(rows.iloc[np.delete(range(len(rows)), chosen)])[1]) == len(baseline[1])
+            others = test.iloc[np.delete(range(len(test)), chosen)]
+            return len(run(train, others)[1]) == len(baseline[1])
         return False
 
-    watched = _rows_to_watch(rows)
     batches, apart, notes, needs_company = [baseline], [], [], False
-    with warnings.catch_warnings(action="ignore"):  # they would be about our rows, not the user's
-        for change, table in changed_tables(rows, watched):
-            try:
-                batches.append(run(table))
-            except Exception as error:
-                # Where there are no gaps, a step that refuses them has nothing to answer for.
-                if change != GAPS or rows.isna().any(axis=None):
-                    name = type(error).__name__
-                    notes.append(f"Not tried: {change}, on which prepare raised {name}.")
-        for chosen in [watched, *([row] for row in watched)]:
-            try:
-                apart.append(run(rows.iloc[chosen]))
-            except Exception as error:
-                # A sound step that drops a row may then be refused an empty table.
-                if not drops(chosen):
-                    needs_company = True
-                    notes.append(f"On a test row by itself, prepare raised {type(error).__name__}.")
+    for change, table in changed_tables(test, watched):
+        try:
+            batches.append(run(train, table))
+        except Exception as error:
+            if change != MISSING:  # _with_missing_values names the columns that refuse them
+                notes.append(f"Not tested: {change}. prepare raised {type(error).__name__}.")
+    for chosen in [watched, *([row] for row in watched)]:
+        try:
+            apart.append(run(train, test.iloc[chosen]))
+        except Exception as error:
+            # A sound step that drops a row may then refuse the empty table.
+            if not is_dropped(chosen):
+                needs_company = True
+                notes.append(f"On a test row by itself, prepare raised {type(error).__name__}.")
+    if baseline[0].empty or all(output.empty for _, output in apart):
+        notes.append("Not tested: an output had no rows, so there was nothing to compare.")
 
-    train_noise, test_noise = (_rounding_noise(output, rows) for output in baseline)
+    train_noise, test_noise = (_rounding_noise(output, test) for output in baseline)
     unmoved = [_same_table(baseline[0], output) for output, _ in batches]
     unmoved += [_same_table(baseline[0], output, train_noise) for output, _ in apart]
     contained = all(_contains(batch, few, test_noise) for _, batch in batches for _, few in apart)
-    return LeakReport(not all(unmoved), needs_company or not contained, tuple(dict.fromkeys(notes)))
+    return LeakReport(not all(unmoved), needs_company or not contained, tuple(notes))
+
+
+def _with_missing_values(run: Run, train: pd.DataFrame, test: pd.DataFrame) -> Iterator[LeakReport]:
+    """A step that fills missing values can leak only where there are some. So plant them."""
+    sizes = [len(output) for output in run(train, test)]
+
+    def planted(side: str, positions: list[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        if side == "training":  # in the last row, which a backward fill reaches from the test rows
+            return with_missing_row(train, len(train) - 1, positions), test
+        return train, with_missing_row(test, len(test) // 2, positions)
+
+    def outcome(side: str, positions: list[int]) -> str:
+        try:
+            outputs = run(*planted(side, positions))
+        except Exception:
+            return "refused"
+        return "kept" if [len(output) for output in outputs] == sizes else "dropped"
+
+    for side, table in {"training": train, "test": test}.items():
+        kept, refused = list(range(table.shape[1])), []
+        if outcome(side, kept) != "kept":
+            outcomes = {position: outcome(side, [position]) for position in kept}
+            kept = [position for position in outcomes if outcomes[position] == "kept"]
+            refused = [str(table.columns[p]) for p in outcomes if outcomes[p] == "refused"]
+        if kept and outcome(side, kept) == "refused":
+            kept, refused = [], list(map(str, table.columns))
+        if kept:
+            yield _experiment(run, *planted(side, kept))
+        if refused:
+            columns = textwrap.shorten(", ".join(refused), 60, placeholder=" ...")
+            note = f"Not tested: missing {side} values in {columns}. prepare does not accept them."
+            yield LeakReport(False, False, (note,))
 
 
 def _as_table(data: Any) -> pd.DataFrame:
@@ -102,15 +148,17 @@ def _in_the_form_of(test: Any, table: pd.DataFrame) -> Any:
     if hasattr(test, "toarray"):
         return type(test)(table.to_numpy())
     values = table.iloc[:, 0] if np.ndim(test) == 1 else table
-    return np.array(values, getattr(test, "dtype", None))
+    dtype = getattr(test, "dtype", None)
+    needs_floats = dtype is not None and dtype.kind in "iu" and table.isna().any(axis=None)
+    return np.array(values, float if needs_floats else dtype)
 
 
 def _rows_to_watch(rows: pd.DataFrame) -> list[int]:
-    # Each column's last gap too, since filling a gap is where rows most often meet; and a row
-    # with no gap, in case the others are dropped.
+    # Each column's last missing value too, since filling is where rows most often meet; and a
+    # complete row, in case the others are dropped.
     blank = rows.isna().to_numpy()
-    gaps = [np.flatnonzero(column)[-1] for column in blank.T if column.any()]
-    wanted = [*gaps[:6], blank.sum(axis=1).argmin(), 0, len(rows) // 2]
+    missing = [np.flatnonzero(column)[-1] for column in blank.T if column.any()]
+    wanted = [*missing[:6], blank.sum(axis=1).argmin(), 0, len(rows) // 2]
     return sorted(list(dict.fromkeys(wanted))[: len(rows) - 1])
 
 
@@ -148,7 +196,7 @@ def _equal_cells(a: pd.DataFrame, b: pd.DataFrame, noise: np.ndarray | None) -> 
 
 
 def _as_objects(column: pd.Series) -> np.ndarray:
-    """Values that compare alike whatever dtype their batch was given: every gap is None."""
+    """Values that compare alike whatever dtype their batch was given: NaN becomes None."""
     values = column.to_numpy(object, copy=True)
     values[column.isna().to_numpy(bool)] = None
     return np.frompyfunc(lambda v: v.tobytes() if isinstance(v, np.ndarray) else v, 1, 1)(values)

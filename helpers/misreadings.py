@@ -12,9 +12,9 @@ ADVICE = {
     "numbers_as_text": "Numbers stored as text: {}. Unless they are codes, tell read_csv how they"
     " are written.",
     "dates_as_text": "Dates stored as text: {}. Parse them with a stated format.",
-    "sentinels": "May be a code for a gap: {}. If so, make it NaN, in that column only.",
-    "spellings": "Spelt in more than one way: {}. Tidy the case and the spaces.",
-    "mixed_units": "May mix units or ways of writing numbers: {}. Plot each source apart.",
+    "sentinels": "May be a code for a missing value: {}. If so, make it NaN, in that column only.",
+    "spellings": "Spelled in more than one way: {}. Make the letter case and the spaces the same.",
+    "mixed_units": "May mix units or ways of writing numbers: {}. Plot each source separately.",
     "repeated_keys": "Rows share an id and a target: {}. Did a join multiply them? Keep each id on"
     " one side of a split.",
 }
@@ -23,10 +23,23 @@ FEWEST_IN_A_GROUP = 10
 MOST_SOURCES = 12
 FEW_VALUES = 10  # a column with no more than these holds codes or counts, not measurements
 
-GAP_WORDS = {"", "?", "-", "--", ".", "n/a", "#n/a", "nan", "null", "missing", "unknown", "-999"}
-GAP_WORDS_AMONG_NUMBERS = GAP_WORDS | {"na", "none"}  # among words, these may be answers
-GAP_NUMBER = re.compile(r"0|-1|-9+(\.9+)?|99+(\.9+)?")
-GAP_DAYS = {"0001-01-01", "1899-12-30", "1900-01-01", "1970-01-01", "2099-12-31", "9999-12-31"}
+MISSING_WORDS = {
+    "",
+    "?",
+    "-",
+    "--",
+    ".",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "missing",
+    "unknown",
+    "-999",
+}
+MISSING_WORDS_AMONG_NUMBERS = MISSING_WORDS | {"na", "none"}  # among words, these may be answers
+MISSING_NUMBER = re.compile(r"0|-1|-9+(\.9+)?|99+(\.9+)?")
+MISSING_DAYS = {"0001-01-01", "1899-12-30", "1900-01-01", "1970-01-01", "2099-12-31", "9999-12-31"}
 
 _UNITS = (
     r"%|[$€£¥]|usd|eur|gbp|k|[mck]?m|[mk]?g|m?l|lbs?|oz|in|ft|feet|yd|mi|miles|mph|km/h|°\s?[cf]"
@@ -73,23 +86,27 @@ def misreadings(
     return found
 
 
+def rows_text(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
 def _listed(counts: Any) -> str:
-    return ", ".join(f"{value} in {n:,} row{'s' * (n > 1)}" for value, n in counts.items())
+    return ", ".join(f"{value} in {rows_text(count)}" for value, count in counts.items())
 
 
 def _in_text(counts: pd.Series) -> Found:
     tidy = pd.Series([text.strip().lower() for text in counts.index], counts.index, object)
-    is_gap = tidy.isin(GAP_WORDS_AMONG_NUMBERS)
-    if numbers := _matches(NUMBER, tidy[~is_gap], counts):
+    is_missing = tidy.isin(MISSING_WORDS_AMONG_NUMBERS)
+    if numbers := _matches(NUMBER, tidy[~is_missing], counts):
         yield from _written_numbers(numbers)
-    elif dates := _matches(DATE, tidy[~is_gap], counts):
+    elif dates := _matches(DATE, tidy[~is_missing], counts):
         yield from _written_dates(dates)
-        is_gap |= tidy.str.contains(r"^(?:1900-01-01|9999-12-31|0?1[/.]0?1[/.]1900)")
+        is_missing |= tidy.str.contains(r"^(?:1900-01-01|9999-12-31|0?1[/.]0?1[/.]1900)")
     else:
-        is_gap = tidy.isin(GAP_WORDS)
-        yield from _spellings(tidy[~is_gap])
-    if is_gap.any():
-        yield "sentinels", _listed(counts[is_gap].head(3).rename(repr))
+        is_missing = tidy.isin(MISSING_WORDS)
+        yield from _spellings(tidy[~is_missing])
+    if is_missing.any():
+        yield "sentinels", _listed(counts[is_missing].head(3).rename(repr))
 
 
 def _matches(pattern: re.Pattern[str], tidy: pd.Series, counts: pd.Series) -> dict[str, Any]:
@@ -137,7 +154,7 @@ def _without_sentinels(numbers: pd.Series) -> tuple[pd.Series, str]:
     """Peel the usual codes off each end of a column, where they stand apart from the rest."""
     codes = {}
     for end in (np.min, np.max):
-        while len(numbers) and GAP_NUMBER.fullmatch(text := f"{end(numbers) + 0:.7g}"):
+        while len(numbers) and MISSING_NUMBER.fullmatch(text := f"{end(numbers) + 0:.7g}"):
             rest = numbers[numbers != end(numbers)]
             if not _stands_apart(end(numbers), len(numbers) - len(rest), rest):
                 break
@@ -154,7 +171,9 @@ def _stands_apart(code: float, count: int, rest: pd.Series) -> bool:
     far = gap >= max(0.75 * spread, 2 * np.median(np.diff(values)))
     measured = len(values) > FEW_VALUES
     if code == 0:  # so often a true value that it needs the most evidence
-        return far and measured and 2 < count < len(rest)
+        # A measurement thins out towards its ends. Fixed levels, such as tariffs, often begin at 0.
+        has_levels = counts.max() > len(rest) / 5 or counts[0] > max(2, len(rest) / 20)
+        return far and measured and not has_levels and 2 < count < len(rest)
     if code < 0 <= values[0] and measured and count > 2 * counts[0]:
         return True
     return far and (count > 1 or gap > np.ptp(values))
@@ -166,7 +185,7 @@ def _placeholder_days(dates: pd.Series) -> Found:
     codes = {
         str(values[end]): int(counts[end])
         for end, next_in in ([(0, 1), (-1, -2)] if len(values) > 1 else [])
-        if str(values[end]) in GAP_DAYS
+        if str(values[end]) in MISSING_DAYS
         and abs(values[end] - values[next_in]) > np.timedelta64(365, "D")
     }
     if codes:

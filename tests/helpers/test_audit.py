@@ -25,7 +25,7 @@ def tidy():
 def test_a_tidy_table_has_no_findings_and_the_report_states_its_limits(tidy):
     report = helpers.audit(tidy, "y")
     assert report.findings == ()
-    assert "Nothing stands out" in str(report)
+    assert "Nothing was found" in str(report)
     assert "Limits" in str(report)
 
 
@@ -33,7 +33,8 @@ def test_ames():
     assert columns_by_kind(helpers.load_ames(), "price") | {"repeated_rows": None} == {
         "near_constant": {"pool_area", "utilities"},
         "spreads": {"lot_area", "floors"},
-        "gaps": {"lot_frontage", "garage_finish"},
+        "missing": {"lot_frontage", "garage_finish"},
+        "time_order": {"year_sold"},
         "repeated_rows": None,
     }
 
@@ -87,7 +88,7 @@ def test_awkward_dtypes_are_read_and_left_unchanged(tidy):
         "constant": {"tenth"},
         "near_constant": {"rare"},
         "infinite": {"ratio"},
-        "gaps": {"blank", "count", "flag", "kind", "mixed", "wait"},
+        "missing": {"blank", "count", "flag", "kind", "mixed", "wait"},
     }
     pd.testing.assert_frame_equal(table, before)
 
@@ -101,7 +102,9 @@ def test_tiny_and_text_only_tables():
     assert columns_by_kind(pd.DataFrame({"t": ["a", "a"], "y": ["u", "v"]}), "y") == {
         "constant": {"t"}
     }
-    assert columns_by_kind(pd.DataFrame({"x": [1, 2], "y": [None, None]}), "y") == {"gaps": {"y"}}
+    assert columns_by_kind(pd.DataFrame({"x": [1, 2], "y": [None, None]}), "y") == {
+        "missing_target": {"y"}
+    }
 
 
 @pytest.mark.parametrize(
@@ -218,3 +221,42 @@ def test_a_target_hides_no_column_of_the_same_name(tidy):
     assert columns_by_kind(tidy, tidy["y"]) == {}
     numbered = tidy.set_axis(range(3), axis=1)
     assert columns_by_kind(numbered, numbered[2]) == {}
+
+
+@pytest.fixture
+def firms():
+    rng = np.random.default_rng(0)
+    firm, year = np.divmod(np.arange(200), 20)
+    table = pd.DataFrame({"firm": firm, "year": 1990 + year, "staff": rng.integers(20, 40, 200)})
+    return table.assign(y=rng.normal(size=10)[firm] + rng.normal(size=200))
+
+
+def test_firms_by_year_call_for_both_splits(firms):
+    assert columns_by_kind(firms, "y") == {"groups": {"firm"}, "time_order": {"year"}}
+    report = str(helpers.audit(firms, "y"))
+    assert "GroupKFold" in report and "TimeSeriesSplit" in report
+
+
+def test_an_id_names_groups_only_if_their_targets_are_alike(firms):
+    table = firms[["firm", "y"]].rename(columns={"firm": "patient_id"})
+    assert columns_by_kind(table, "y") == {"groups": {"patient_id"}}
+    assert "groups" not in columns_by_kind(table.assign(y=firms["staff"]), "y")
+
+
+@pytest.mark.parametrize(
+    "form", [pd.Series, lambda days: days.astype(str), lambda days: days.to_period()]
+)
+def test_dates_in_any_form_call_for_a_split_by_time(tidy, form):
+    table = tidy.assign(seen=form(pd.date_range("2020-01-01", periods=len(tidy))))
+    assert columns_by_kind(table, "y")["time_order"] == {"seen"}
+
+
+def test_a_missing_target_is_never_to_be_filled(tidy):
+    found = columns_by_kind(tidy.mask(np.eye(400, 3, dtype=bool)), "y")
+    assert found == {"missing": {"a", "b"}, "missing_target": {"y"}}
+
+
+def test_a_rare_class_is_counted_and_not_rounded_to_nothing():
+    table = pd.DataFrame({"x": range(3000), "y": ["a"] * 2999 + ["b"]})
+    report = " ".join(str(helpers.audit(table, "y")).split())
+    assert "in only 1 row (under 0.1%)" in report and "over 99.9%" in report

@@ -62,6 +62,8 @@ def cycle(*values):
         (cycle("A", "A-", "A+", "NA", "None"), ""),
         (cycle(-1, 0, 1), ""),
         (cycle(-1, 1), ""),
+        (WEIGHTS.mask(WEIGHTS > 80, 90).mask(SOME, 0), ""),
+        (WEIGHTS.clip(lower=60).mask(SOME, 0), ""),
         (cycle(*range(100)), ""),
         ((WEIGHTS - 70).clip(lower=0), ""),
     ],

@@ -103,7 +103,7 @@ def test_a_change_that_prepare_refuses_is_reported_and_is_no_leak():
 
     report = helpers.leak_test(strict, TRAIN, TRAIN[:20])
     assert not report.leaks
-    assert "Not tried: an unseen category" in str(report)
+    assert "Not tested: an unseen category" in str(report) and "OK" not in str(report)
 
 
 def test_a_random_or_misshapen_prepare_is_refused():
@@ -154,7 +154,9 @@ TABLES = {
 @given(**TABLES)
 def test_a_sound_step_never_leaks_and_is_given_the_types_it_expects(seed, rows, gaps):
     def sound(train, test):
-        assert list(test.dtypes) == list(train.dtypes)
+        pairs = zip(test.dtypes, train.dtypes)
+        # Integers become floats where a missing value is planted.
+        assert all(a == b or {a.kind, b.kind} in ({"f", "i"}, {"f", "u"}) for a, b in pairs)
         return [
             pd.concat([t.reset_index(drop=True), pd.DataFrame(shares_in(train, t))], axis=1)
             for t in (train, test)
@@ -246,3 +248,43 @@ def test_prepare_gets_the_test_rows_in_the_form_that_was_given(form):
 
     report = helpers.leak_test(unchanged, X[:20], X[20:])
     assert (report.leaks, report.notes) == (False, ())
+
+
+COMPLETE = SALES[["size", "price"]]
+FILLS = {
+    "from training": (lambda a, b: (a.fillna(a.mean()), b.fillna(a.mean())), False, False),
+    "from the test rows": (lambda a, b: (a, b.fillna(b.mean())), False, True),
+    "from all rows": (lambda a, b: (a.fillna(pd.concat([a, b]).mean()), b), True, False),
+    "forward": (lambda a, b: (a, b.ffill()), False, True),
+    "backward": (lambda a, b: (a, b.bfill()), False, True),
+}
+
+
+@pytest.mark.parametrize("name", FILLS)
+@pytest.mark.parametrize("dtype", [int, float])
+def test_filling_is_tested_in_a_table_with_no_missing_value(name, dtype):
+    prepare, *expected = FILLS[name]
+    table = COMPLETE.astype(dtype)
+    report = helpers.leak_test(prepare, table[:300], table[300:])
+    assert [report.test_affects_train, report.test_rows_affect_each_other] == expected
+    assert report.notes == ()
+
+
+@pytest.mark.parametrize("other", [lambda t: t.astype({"price": int}), pd.DataFrame.dropna])
+def test_a_column_that_takes_no_missing_value_hides_no_leak_in_another(other):
+    def prepare(train, test):
+        return other(train), other(test.fillna({"size": test["size"].mean()}))
+
+    assert helpers.leak_test(prepare, COMPLETE[:300], COMPLETE[300:]).test_rows_affect_each_other
+
+
+@pytest.mark.parametrize(
+    ("prepare", "said"),
+    [
+        (lambda a, b: (a.astype(int), b.astype(int)), "missing test values in size, price"),
+        (lambda a, b: (a, b[:0]), "no rows"),
+    ],
+)
+def test_what_could_not_be_tested_is_not_called_ok(prepare, said):
+    report = " ".join(str(helpers.leak_test(prepare, COMPLETE[:300], COMPLETE[300:])).split())
+    assert said in report and "OK" not in report
