@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.core.folder import Course, CourseError, write_atomically
+from autograder.core.folder import COURSE, Course, CourseError, write_atomically
 
 
 def gradescope(
@@ -15,6 +15,9 @@ def gradescope(
     """Write an autograder zip to upload to Gradescope."""
     course = Course.here()
     course.require_solutions("gradescope")
+    from autograder.core.sandbox.limits import flags
+    from autograder.core.scoring.chosen_limits import limits_for
+    from autograder.core.scoring.master import load_master
     from autograder.teaching.gradescope.archive import autograder_zip
 
     assignment = course.assignment_named(assignment)
@@ -22,6 +25,10 @@ def gradescope(
     if output.suffix != ".zip":
         raise CourseError(f"--output should name a .zip file, not {output}.")
     write_atomically(output, autograder_zip(course, assignment), mode=0o600)
-    typer.echo(
-        f"Wrote {output}. It holds the solutions and the secret seed: keep it from students."
-    )
+    typer.echo(f"Wrote {output}. Upload it to Gradescope as the assignment's autograder.")
+    typer.echo("Keep it away from students: it contains the solutions and the hidden tests.")
+    if allow := limits_for(course, load_master(course, assignment)).allow:
+        typer.echo(
+            f"It uses {flags(allow)}, as your own grading of this assignment does. To remove that, "
+            f"run `{COURSE} grade {assignment} --allow none`, and write the zip again."
+        )

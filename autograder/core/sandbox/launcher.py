@@ -93,7 +93,7 @@ class Forker:
         child = Child(pid, os.fdopen(requests, "wb"), os.fdopen(replies, "rb"))
         try:
             if not pid:
-                raise SandboxError("the process that loads the libraries has ended")
+                raise SandboxError("the process that loads the libraries has ended. Run again")
             yield child
         finally:
             child.close()

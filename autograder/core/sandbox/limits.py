@@ -1,13 +1,14 @@
 """What one submission may use."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 MEGABYTE = 2**20
 # What the sandbox forbids unless an instructor says otherwise, and what code can then do.
 OPENINGS = {
-    "processes": "start programs and signal yours",
-    "files": "read and change your files, the solutions, the gradebook and other submissions",
-    "network": "use the network",
+    "processes": "start programs",
+    "files": "read and change your files, including the solutions and the gradebook",
+    "network": "use the network, including servers on this computer",
 }
 FREE_POINTS = "free-points"  # a test may pass on the blank notebook
 ALLOWANCES = (*OPENINGS, FREE_POINTS)
@@ -22,6 +23,11 @@ class Limits:
     files_mb: int = 100  # written to the scratch folder
     notebook_mb: int = 25  # of one file that is handed in
     allow: tuple[str, ...] = ()  # among ALLOWANCES
+    user_id: int | None = None  # to run the code as, for a grader that is root
+
+
+def flags(allow: Iterable[str]) -> str:
+    return " ".join(f"--allow {what}" for what in sorted(allow))
 
 
 def opened(allow: tuple[str, ...]) -> list[str]:

@@ -41,7 +41,7 @@ class Stopped(Exception):
 
 
 class Denied(SandboxError):
-    """Landlock keeps the process from files that it was meant to reach."""
+    """The rules for files do not work here: they refuse what the process was meant to reach."""
 
 
 class Process:
@@ -54,7 +54,7 @@ class Process:
         self.watchdog.allow(float("inf"))
         self._require_room(reply)
         if self.watchdog.is_starved:
-            raise SandboxError("the machine is too busy to run a notebook")
+            raise SandboxError("this computer is too busy. Close other programs, and run again")
         # After a MemoryError, what it hoarded would starve the next exercise.
         if reply is None or reply.get("error") == "MemoryError":
             cause = Symptom.OUT_OF_MEMORY if reply else self.watchdog.verdict
@@ -106,12 +106,9 @@ def contained_process(
             settings = Enter(do="enter", scratch=str(scratch), limits=asdict(limits))
             entered = _exchange(child, settings)[0] or {"error": "it ended at once"}
             if entered.get("denied"):
-                raise Denied(
-                    f"Landlock does not work on this file system ({entered['error']}). Keep the "
-                    "course and TMPDIR on a Linux disk, or go without it: --allow files"
-                )
+                raise Denied(f"the sandbox does not work here: {entered['error']}")
             if entered["error"]:
-                raise SandboxError(f"a process could not be contained: {entered['error']}")
+                raise SandboxError(f"the sandbox could not be started: {entered['error']}")
             watchdog = Watchdog(child.pid, scratch, limits)
             watchdog.start()
             try:
@@ -119,6 +116,7 @@ def contained_process(
             finally:
                 watchdog.finished.set()
                 watchdog.kill(with_children=watchdog.has_children or not has_seccomp())
+                watchdog.join()  # the grader may fork next, which is safe only with one thread
     finally:
         with suppress(RecursionError):  # folders nested beyond what Python can remove
             folder.cleanup()

@@ -6,7 +6,7 @@ sockets of all kinds, signals, new processes, shared memory, and the modes and t
 
 import errno
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -28,12 +28,12 @@ ALLOWED = """
 """.split()  # noqa: SIM905
 OPENED = {
     "processes": """
-        fork vfork clone execve wait4 waitid kill tgkill getpgid arch_prctl prctl ioctl fcntl
-        rt_sigsuspend rt_sigtimedwait chmod fchmod fchmodat
+        fork vfork execve wait4 waitid kill tgkill getpgid arch_prctl prctl
+        rt_sigsuspend rt_sigtimedwait
     """,
     "network": """
-        socket connect bind listen accept accept4 getpeername getsockopt setsockopt
-        sendmsg recvmsg sendmmsg recvmmsg ioctl
+        connect bind listen accept accept4 getpeername getsockopt setsockopt
+        sendmsg recvmsg sendmmsg recvmmsg
     """,
     "truncation": "truncate",  # safe where Landlock guards it, from Linux 6.2
     "files": "chmod fchmod fchmodat utimensat truncate",
@@ -41,11 +41,13 @@ OPENED = {
 # These succeed and do nothing, so that shutil.copy and SQLite work in the scratch folder.
 IGNORED = ["chmod", "fchmod", "fchmodat", "utimensat", "fchown"]
 UNSUPPORTED = ["listxattr", "llistxattr", "flistxattr", "getxattr", "lgetxattr", "fgetxattr"]
-REFUSED = ["socket", "fork", "vfork", "execve", "kill"]  # "not permitted" reads better for these
+REFUSED = ["fork", "vfork", "execve", "kill"]  # "not permitted" reads better for these
 CLONE_THREAD = 0x10000
+CLONE_NAMESPACES = 0x7E020000  # every CLONE_NEW flag
+SOCKET_KIND = 0xF  # the bits of a socket's type that are not flags
 
 
-def build_filter(allow: Iterable[str] = ()) -> Any:
+def build_filter(allow: Collection[str] = ()) -> Any:
     import fcntl
     import socket
     import termios
@@ -59,7 +61,9 @@ def build_filter(allow: Iterable[str] = ()) -> Any:
     rules.append(("clone", equal(0, CLONE_THREAD, CLONE_THREAD)))
     rules.append(("prlimit64", equal(0, 0), equal(2, 0)))  # read its own limits, and set none
     # asyncio needs a pair; a datagram pair could send to any address.
-    rules.append(("socketpair", equal(0, socket.AF_UNIX), equal(1, socket.SOCK_STREAM, 0xF)))
+    rules.append(
+        ("socketpair", equal(0, socket.AF_UNIX), equal(1, socket.SOCK_STREAM, SOCKET_KIND))
+    )
     # Not F_SETOWN, which sends signals, nor the leases that would stall other processes.
     commands: tuple[str, ...] = (
         "F_DUPFD",
@@ -71,12 +75,23 @@ def build_filter(allow: Iterable[str] = ()) -> Any:
     )
     commands += ("F_GETLK", "F_SETLK", "F_SETLKW")
     rules += [("fcntl", equal(1, getattr(fcntl, command))) for command in commands]
-    requests = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS)
-    rules += [("ioctl", equal(1, request)) for request in requests]
+    requests = ("FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD", "TCGETS")
+    rules += [("ioctl", equal(1, getattr(termios, request))) for request in requests]
     # Before Linux 6.2, Landlock lets a file that is opened only for reading be truncated.
     for name, flags in (("open", 1), ("openat", 2)):
         rules.append((name, equal(flags, 0, os.O_TRUNC)))
         rules += [(name, equal(flags, mode, os.O_ACCMODE)) for mode in (os.O_WRONLY, os.O_RDWR)]
+
+    refused: list[tuple[Any, ...]] = [(name,) for name in REFUSED]
+    if "processes" in allow:
+        rules.append(("clone", equal(0, 0, CLONE_NAMESPACES)))
+    if "network" in allow:  # not Unix sockets, which lead to D-Bus and to Docker
+        for family in (socket.AF_INET, socket.AF_INET6):
+            for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):
+                rules.append(("socket", equal(0, family), equal(1, kind, SOCKET_KIND)))
+        refused.append(("socket", equal(0, socket.AF_UNIX)))
+    else:
+        refused.append(("socket",))
 
     # ENOSYS makes the C library fall back from a newer call to an older one.
     syscalls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
@@ -85,7 +100,7 @@ def build_filter(allow: Iterable[str] = ()) -> Any:
         seccomp.ALLOW: rules,
         seccomp.ERRNO(errno.ENOTSUP): [(name,) for name in UNSUPPORTED],
         seccomp.ERRNO(0): [(name,) for name in IGNORED],
-        seccomp.ERRNO(errno.EPERM): [(name,) for name in REFUSED],
+        seccomp.ERRNO(errno.EPERM): refused,
     }
     closed = [
         (a, *rule) for a, listed in actions.items() for rule in listed if rule[0] not in opened

@@ -1,14 +1,15 @@
 """Grade on the workers of a Dask scheduler. They need this package, and no course folder."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 from uuid import uuid4
 
 from autograder.core.folder import CourseError
-from autograder.core.sandbox.confinement import unprotected
+from autograder.core.sandbox.confinement import risks
 from autograder.core.sandbox.launcher import SandboxError
+from autograder.core.scoring.containment import require_containment
 from autograder.core.scoring.criteria import Criteria, rules_digest
 from autograder.core.scoring.executors import Job
 from autograder.core.scoring.proof import prove
@@ -24,7 +25,7 @@ class DaskExecutor:
             import distributed
         except ImportError:
             raise CourseError(
-                '--scheduler needs Dask: run `pip install ".[dask]"` in the course folder.'
+                '--scheduler needs Dask. Run `pip install ".[dask]"` in the course folder.'
             ) from None
         self.dask = distributed
         try:
@@ -33,9 +34,7 @@ class DaskExecutor:
             raise CourseError(f"No Dask scheduler answers at {address}.") from None
         try:
             self.client.wait_for_workers(1, timeout=PATIENCE)
-            self.gaps = sorted(
-                {gap for gaps in self.client.run(unprotected).values() for gap in gaps}
-            )
+            self.client.run(rules_digest)
         except Exception as error:
             self.close()
             raise CourseError(
@@ -43,18 +42,25 @@ class DaskExecutor:
             ) from None
 
     def unprotected(self) -> list[str]:
-        return self.gaps
+        return []
+
+    def risks(self, allow: Collection[str]) -> list[str]:
+        return sorted({line for lines in self.client.run(risks, allow).values() for line in lines})
 
     def grade(
-        self, criteria: Criteria, jobs: Iterable[Job], run_all: bool
+        self,
+        criteria: Criteria,
+        jobs: Iterable[Job],
+        run_all: bool,
+        is_own_code: Callable[[], bool] = lambda: False,
     ) -> Iterator[tuple[str, Graded]]:
         # A task and not scattered data, so that it is made again if its worker dies.
         shared = self.client.submit(pickle.loads, pickle.dumps(criteria), pure=False)
-        settings = (run_all, rules_digest(), self.gaps)
+        rules, is_own = rules_digest(), is_own_code()
         workers = self.client.nthreads()
         self.client.gather(
             [
-                self.client.submit(_prove, shared, *settings[1:], workers=[w], pure=False)
+                self.client.submit(_prove, shared, rules, is_own, workers=[w], pure=False)
                 for w in workers
             ]
         )
@@ -68,9 +74,8 @@ class DaskExecutor:
             for student, files in islice(waiting, ahead - len(students)):
                 key = f"grade-{uuid4().hex}"
                 students[key] = student
-                running.add(
-                    self.client.submit(_grade, shared, pickle.dumps(files), *settings, key=key)
-                )
+                task = (shared, pickle.dumps(files), run_all, rules, is_own)
+                running.add(self.client.submit(_grade, *task, key=key))
             if not students:
                 return
             future = next(running)
@@ -84,21 +89,22 @@ class DaskExecutor:
                 criteria, ["Every worker that took this submission died."], retry=True
             )
         except (OSError, self.dask.CancelledError):
-            raise CourseError("The scheduler was lost. Run again to go on.") from None
+            raise CourseError(
+                "The scheduler was lost. Run the command again to continue."
+            ) from None
 
     def close(self) -> None:
         self.client.close()
 
 
-def _prove(criteria: Criteria, rules: str, gaps: list[str]) -> None:
+def _prove(criteria: Criteria, rules: str, is_own_code: bool) -> None:
     """Workers may join at any time, so each task checks its own."""
     if rules_digest() != rules:
         raise SandboxError("a Dask worker has another version of the course installed")
-    if set(unprotected()) - set(gaps):
-        raise SandboxError("a Dask worker that joined later cannot contain student code")
+    require_containment(criteria, lambda: is_own_code)
     prove(criteria)
 
 
-def _grade(criteria: Criteria, files: bytes, run_all: bool, rules: str, gaps: list[str]) -> Graded:
-    _prove(criteria, rules, gaps)
+def _grade(criteria: Criteria, files: bytes, run_all: bool, rules: str, is_own: bool) -> Graded:
+    _prove(criteria, rules, is_own)
     return grade_submission(criteria, pickle.loads(files), run_all)

@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -14,8 +14,9 @@ from multiprocessing.process import BaseProcess
 from typing import Protocol
 
 from autograder.core.folder import CourseError
-from autograder.core.sandbox.confinement import unprotected
+from autograder.core.sandbox.confinement import risks
 from autograder.core.sandbox.launcher import CAN_FORK
+from autograder.core.scoring.containment import require_containment
 from autograder.core.scoring.criteria import Criteria
 from autograder.core.scoring.proof import prove
 from autograder.core.scoring.results import Graded
@@ -28,10 +29,20 @@ Job = tuple[str, Files]  # a student, and their files
 class Executor(Protocol):
     def unprotected(self) -> list[str]: ...
 
+    def risks(self, allow: Collection[str]) -> list[str]:
+        """What to tell the instructor about these values of --allow."""
+
     def grade(
-        self, criteria: Criteria, jobs: Iterable[Job], run_all: bool
+        self,
+        criteria: Criteria,
+        jobs: Iterable[Job],
+        run_all: bool,
+        is_own_code: Callable[[], bool] = ...,
     ) -> Iterator[tuple[str, Graded]]:
-        """In the order in which they finish. Takes only a few jobs ahead, to spare memory."""
+        """In the order in which they finish. Takes only a few jobs ahead, to spare memory.
+
+        Where the sandbox does not hold, it stops, unless all the jobs are the course's own code.
+        """
 
     def close(self) -> None: ...
 
@@ -50,11 +61,19 @@ class LocalExecutor:
         self.is_busy = False
 
     def unprotected(self) -> list[str]:
-        return unprotected()
+        return []
+
+    def risks(self, allow: Collection[str]) -> list[str]:
+        return risks(allow)
 
     def grade(
-        self, criteria: Criteria, jobs: Iterable[Job], run_all: bool
+        self,
+        criteria: Criteria,
+        jobs: Iterable[Job],
+        run_all: bool,
+        is_own_code: Callable[[], bool] = lambda: False,
     ) -> Iterator[tuple[str, Graded]]:
+        require_containment(criteria, is_own_code)
         context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
         self.pool = ProcessPoolExecutor(self.processes, context, _start_worker, (criteria,))
         gc.freeze()  # or each fork would copy every page that the collector visits
@@ -95,7 +114,9 @@ def _reporting_deaths() -> Iterator[None]:
     try:
         yield
     except BrokenProcessPool:
-        raise CourseError("A grading process was killed. Run again to go on.") from None
+        raise CourseError(
+            "A grading process was killed. Run the command again to continue."
+        ) from None
 
 
 _criteria: Criteria

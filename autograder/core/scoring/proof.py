@@ -1,13 +1,15 @@
-"""Prove the machine before it judges a student: the model answers earn all, and the blank none."""
+"""The grader tests itself: the model answers must earn every point, and the blank notebook none."""
 
 import json
 from copy import deepcopy
 from dataclasses import replace
 
 from autograder.checking.symptoms import Symptom
+from autograder.core.folder import COURSE
 from autograder.core.notebook.cells import grade_id, is_answer
+from autograder.core.sandbox.confinement import risks
 from autograder.core.sandbox.launcher import SandboxError
-from autograder.core.sandbox.limits import FREE_POINTS, OPENINGS
+from autograder.core.sandbox.limits import FREE_POINTS, OPENINGS, flags
 from autograder.core.scoring.criteria import Criteria
 from autograder.core.scoring.master import Template
 from autograder.core.scoring.results import PartResult
@@ -23,13 +25,13 @@ def prove(criteria: Criteria) -> None:
     if lost := _lost_by_the_model(criteria):
         raise SandboxError(
             f"the model answer earns {lost.score:g} of {lost.max_score:g} in the test "
-            f"{lost.grade_id} on this machine:\n\n{lost.message}\n\n{_remedy(criteria, lost)}"
+            f"{lost.grade_id} on this computer:\n\n{lost.message}\n\n{_remedy(criteria, lost)}"
         )
     free = [] if FREE_POINTS in criteria.limits.allow else _parts(criteria, solved=False)
     if earned := next((part for part in free if part.score), None):
         raise SandboxError(
-            f"the blank notebook earns {earned.score:g} in the test {earned.grade_id}, so everyone "
-            f"would. Mend the test or, if that is meant, add --allow {FREE_POINTS}"
+            f"the blank notebook earns {earned.score:g} in the test {earned.grade_id}, so every "
+            f"student would. Fix the test. If you meant this, add --allow {FREE_POINTS}"
         )
     _proven.add(criteria.identity)
 
@@ -65,7 +67,7 @@ def _remedy(criteria: Criteria, lost: PartResult) -> str:
         Symptom.OUT_OF_MEMORY,
         Symptom.TOO_MANY_FILES,
     ):
-        return "Raise that limit: `grade --help` lists them"
+        return f"Raise that limit. `{COURSE} grade --help` lists the limits"
     closed = [what for what in OPENINGS if what not in criteria.limits.allow]
 
     def passes_with(opened: list[str]) -> bool:
@@ -75,14 +77,13 @@ def _remedy(criteria: Criteria, lost: PartResult) -> str:
 
     needed = list(closed)
     if not closed or not passes_with(needed):
-        return "It fails outside the sandbox too: mend the assignment, or install what it needs"
+        return "It fails outside the sandbox too. Fix the assignment, or install what it needs"
     for what in reversed(closed):
         if passes_with(others := [other for other in needed if other != what]):
             needed = others
     if not needed:
-        return "It passed at a second try, so it depends on chance: give it a seed"
-    flags, powers = (f"--allow {what}" for what in needed), (OPENINGS[what] for what in needed)
+        return "It passed on a second try, so it depends on chance. Give it a fixed random seed"
+    effects = " ".join(risks(needed)).removesuffix(".")
     return (
-        f"It needs what the sandbox forbids. To go on, add {' '.join(flags)}: "
-        f"students' code can then {', and '.join(powers)} too"
+        f"It needs something that the sandbox forbids. To continue, add {flags(needed)}. {effects}"
     )

@@ -1,14 +1,18 @@
 """The zip that an instructor uploads to Gradescope."""
 
 import glob
+import json
 import sys
 import tomllib
+from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from autograder.core.folder import Course, CourseError, course_files
+from autograder.core.scoring.chosen_limits import limits_for
+from autograder.core.scoring.master import load_master
 from autograder.core.scoring.settings import nbgrader_config
 from autograder.core.zips import zipped
 
@@ -29,17 +33,22 @@ def _requirements(course: Course) -> str:
 def autograder_zip(course: Course, assignment: str) -> bytes:
     name = glob.escape(assignment)
     needed = ["autograder", "helpers", "course.py", "nbgrader_config.py"]
-    needed += [f"source/{name}", f"release/{name}", f"grades/{name}/limits.json", "autotests.yml"]
+    needed += [f"source/{name}", f"release/{name}", "autotests.yml"]
     framing = nbgrader_config(course).IncludeHeaderFooter
-    files = course_files(needed)
+    for_exams = course_files(["autograder/questions"])
+    files = {place: path for place, path in course_files(needed).items() if place not in for_exams}
     for notebook in filter(None, map(framing.get, ("header", "footer"))):
         if not (path := (course.root / notebook).resolve()).is_relative_to(course.root):
-            raise CourseError(f"{notebook} has to lie in the course folder to go into the zip.")
+            raise CourseError(
+                f"{notebook} is outside the course folder. Move it inside, and run again."
+            )
         files[path.relative_to(course.root)] = path
     entries = {f"course/{place.as_posix()}": path.read_bytes() for place, path in files.items()}
+    limits = limits_for(course, load_master(course, assignment))
     entries |= {
         "course/.course-seed": f"{course.secret_seed()}\n".encode(),
         "assignment": assignment.encode(),
+        "limits.json": json.dumps(asdict(limits)).encode(),
         "python-version": f"{sys.version_info.major}.{sys.version_info.minor}".encode(),
         "requirements.txt": _requirements(course).encode(),
     }

@@ -7,17 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from autograder.core.folder import Course, CourseError, write_atomically
-from autograder.core.sandbox.confinement import unprotected
 from autograder.core.sandbox.launcher import warm_up
-from autograder.core.sandbox.limits import opened
+from autograder.core.sandbox.limits import Limits
 from autograder.core.scorecard.records import ExerciseRecord, StudentRecord, parts_to_explain
 from autograder.core.scorecard.totals import student_record, unmarked_entries
-from autograder.core.scoring.chosen_limits import limits_for
 from autograder.core.scoring.criteria import criteria_for
 from autograder.core.scoring.master import load_master
 from autograder.core.scoring.proof import prove
 from autograder.core.scoring.submission import grade_submission
 from autograder.core.submissions.folders import read_folder
+from autograder.teaching.gradescope.isolation import isolated
 
 # Gradescope's default machine has 768 MB, for the grader and the libraries too.
 MOST_MEMORY_MB = 256
@@ -43,7 +42,7 @@ def results(record: StudentRecord) -> dict[str, Any]:
     if record.auto_score is None:  # Gradescope has no blank score
         lines.append("Nothing could be graded. Upload your .ipynb file again.")
     elif record.written:
-        lines.append("The written question is marked by a person, and is not in this score.")
+        lines.append("A person will mark your written answer. It is not part of this score.")
     return {
         "score": record.auto_score or 0,
         "output": "\n".join(lines),
@@ -58,10 +57,9 @@ def main(root: Path) -> None:
     course = Course(root / "source" / "course")
     warm_up((str(course.root),))
     master = load_master(course, (root / "source" / "assignment").read_text(encoding="utf-8"))
-    limits = limits_for(course, master)
+    limits = Limits(**json.loads((root / "source" / "limits.json").read_bytes()))
     limits = replace(limits, memory_mb=min(limits.memory_mb, MOST_MEMORY_MB))
-    for gap in [*unprotected(), *opened(limits.allow)]:
-        print(f"Not protected here: student code can {gap}.")
+    limits = isolated(root, course, limits)
     prove(criteria := criteria_for(course, master, limits))
     files = read_folder(root / "submission", limits.files_mb, limits.notebook_mb)
     result = grade_submission(criteria, files).result

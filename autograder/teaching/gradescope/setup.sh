@@ -12,6 +12,8 @@ else
     apt-get update
     apt-get install -y python3-pip
     python3 -m pip install --target "$source/../uv" uv
+    # Not in root's home folder, because students' code may have to run as another user.
+    export UV_PYTHON_INSTALL_DIR=$source/../python
     "$source/../uv/bin/uv" venv --seed --python "$version" "$environment"
 fi
 

@@ -1,5 +1,6 @@
 """The guards, tried on files, servers and processes that the tests make themselves."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support.guards import guarded
 from support.handins import FULL, NAME, blank, hand_in, points, shown, solved, table, with_cell
 
 from autograder.core.sandbox import confinement, launcher
@@ -15,8 +17,6 @@ from autograder.core.sandbox.limits import Limits
 from autograder.core.sandbox.process import Stopped
 from autograder.core.sandbox.session import Session
 from autograder.core.submissions.folders import read_folder
-
-guarded = pytest.mark.skipif(bool(confinement.unprotected()), reason="needs Landlock and seccomp")
 
 
 @pytest.fixture
@@ -151,7 +151,46 @@ def test_grading_works_where_processes_cannot_be_forked(grade, monkeypatch):
     assert "hello" in shown(graded)
 
 
-def test_a_machine_without_guards_says_so_first(classroom, command, monkeypatch):
-    monkeypatch.setattr(confinement, "has_landlock", lambda: False)
-    hand_in(classroom, "ada", b"")
-    assert command("grade", NAME).startswith("Not protected here: student code can read")
+@guarded
+def test_allowing_the_network_opens_no_unix_socket(attempt, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # the path of a socket must be short
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket(socket.AF_UNIX) as local:
+        local.bind("ours")
+        local.listen()
+        reach = f"import socket; socket.create_connection({server.getsockname()}); print('in')"
+        assert attempt(reach, allow=("network",)) == "in\n"
+        address = f"/proc/{os.getpid()}/cwd/ours"
+        reach = f"import socket; socket.socket(socket.AF_UNIX).connect({address!r})"
+        assert attempt(reach, allow=("network", "processes", "files")) == "PermissionError"
+
+
+@guarded
+def test_allowing_processes_changes_no_file_outside(attempt, tmp_path):
+    (target := tmp_path / "kept.txt").write_text("kept")
+    before = target.stat()
+    change = f"""import os, subprocess
+os.chmod({str(target)!r}, 0o777)
+print(subprocess.run(["chmod", "777", {str(target)!r}]).args[0])"""
+    assert attempt(change, allow=("processes",)) == "chmod\n"
+    assert target.stat() == before
+
+
+@guarded
+def test_allowing_processes_lets_code_run_and_end_its_own(attempt):
+    work = """import multiprocessing, os, subprocess
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.map(abs, [-1]))
+child = subprocess.Popen(["sleep", "9"])
+child.kill()
+os.mkdir("in"); open("a", "w").close(); os.rename("a", "in/a")
+print(child.wait(), subprocess.getoutput("echo b a | tr ' ' '\\n' | sort | head -1"))"""
+    assert attempt(work, allow=("processes",)) == "[1]\n-9 a\n"
+
+
+@guarded
+def test_allowing_processes_signals_no_other_program_or_says_so(attempt):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        outcome = attempt(f"import os; os.kill({bystander.pid}, 0)", allow=("processes",))
+        bystander.kill()
+    is_announced = "stop your other programs" in confinement.risks(["processes"])[0]
+    assert outcome == ("" if is_announced else "PermissionError")

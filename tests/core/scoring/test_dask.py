@@ -5,11 +5,11 @@ import time
 
 import psutil
 from support import need
+from support.guards import guarded
 from support.handins import HALF_THE_LIMIT, NAME, WRITTEN, hand_in, solved, table, with_cell
 
-from autograder.core.sandbox.confinement import unprotected
 
-
+@guarded
 def test_a_class_is_graded_and_contained_though_a_worker_is_killed(classroom, command):
     distributed = need("distributed")
     peek = f"import time; time.sleep(0.3); open({str(classroom.master(NAME))!r})"
@@ -35,4 +35,4 @@ def test_a_class_is_graded_and_contained_though_a_worker_is_killed(classroom, co
     assert 0 < graded_at_death[0] < 9
     assert [row["score"] for row in table(classroom).values()] == ["18", "14"] * 5
     copies = [path.read_text() for path in classroom.root.glob("autograded/*/*/*.ipynb")]
-    assert unprotected() or all("PermissionError" in copy for copy in copies)
+    assert all("PermissionError" in copy for copy in copies)

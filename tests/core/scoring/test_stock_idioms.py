@@ -1,6 +1,7 @@
 """The idioms of real nbgrader courses, under both graders."""
 
 import io
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -10,11 +11,11 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.apps import NbGraderAPI
 from support import save
+from support.guards import guarded
 from support.handins import gradebook, hand_in, table
 
 from autograder.core.folder import CourseError
 from autograder.core.notebook.cells import marked
-from autograder.core.sandbox.confinement import unprotected
 from autograder.core.scoring.chosen_limits import limits_for
 from autograder.core.scoring.master import load_master
 from autograder.core.scoring.settings import nbgrader_config
@@ -138,7 +139,7 @@ def test_a_test_that_the_blank_passes_stops_the_run_unless_it_is_meant(classroom
     assert table(classroom, "plain")["ada"]["score"] == "1"
 
 
-@pytest.mark.skipif(bool(unprotected()), reason="needs Landlock and seccomp")
+@guarded
 def test_what_the_sandbox_forbids_is_reported_and_can_be_allowed(classroom, command, release):
     child = (
         "import subprocess\nsaid = subprocess.check_output([sys.executable, '-c', 'print(2)'])\n"
@@ -147,7 +148,7 @@ def test_what_the_sandbox_forbids_is_reported_and_can_be_allowed(classroom, comm
     tests["shell"] = "said = !echo 2\nassert double(int(said[0])) == 4"
     peek = f"def double(x):\n    return open({str(classroom.master('plain'))!r}) and 2 * x"
     release(tests, right=RIGHT, wrong=WRONG, peek=peek)
-    with pytest.raises(CourseError, match="(?s)test child.*add --allow processes:"):
+    with pytest.raises(CourseError, match="(?s)test child.*add --allow processes\\."):
         command("grade", "plain")
     assert "can start programs" in command("grade", "plain", "--allow", "processes")
     found = {student: row["score"] for student, row in table(classroom, "plain").items()}
@@ -177,4 +178,5 @@ def test_nbgraders_settings_are_read(classroom, command, release):
 
     command("grade", "plain", "--timeout", 7)
     with zipfile.ZipFile(io.BytesIO(autograder_zip(classroom, "plain"))) as archive:
-        assert {"course/header.ipynb", "course/grades/plain/limits.json"} <= set(archive.namelist())
+        assert "course/header.ipynb" in archive.namelist()
+        assert json.loads(archive.read("limits.json"))["seconds"] == 7
