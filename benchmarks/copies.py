@@ -56,14 +56,9 @@ def reworded(share: float) -> Callable[[StudentRecord, StudentRecord, random.Ran
     return copy
 
 
-def renamed(oddity: str) -> Callable[[StudentRecord, StudentRecord, random.Random], None]:
-    def copy(source: StudentRecord, target: StudentRecord, rng: random.Random) -> None:
-        original = source.exercises[1]
-        terms = [f"{rng.choice('+-*')} {rng.randrange(2, 99)}" for _ in range(2)]
-        original.code = original.code.replace("        if ", oddity.format(*terms) + "        if ")
-        target.exercises[1].code = re.sub(r"\b([wb])\b", r"my_\1", original.code) + "  # mine"
-
-    return copy
+def renamed(source: StudentRecord, target: StudentRecord, rng: random.Random) -> None:
+    for original, copy in zip(source.exercises, target.exercises):
+        copy.code = re.sub(r"\b([wbX])\b", r"my_\1", original.code) + "  # mine"
 
 
 def planted(
@@ -85,5 +80,4 @@ if __name__ == "__main__":
         false_alarms(size, classes)
     for share in (0, 0.1, 0.2, 0.3):
         planted(f"Sentences shuffled, {share:.0%} of words changed", reworded(share))
-    planted("Wrong code with an odd line, renamed", renamed("        b = round(b {}, 9) {}\n"))
-    planted("Ordinary wrong code, renamed", renamed(""))
+    planted("All the code, renamed", renamed)

@@ -5,10 +5,12 @@ import re
 from copy import deepcopy
 from functools import cache
 
+import nbformat
 import pytest
-from support import REPOSITORY, copy_course
+from support import REPOSITORY, copy_course, save
+from support.handins import HALF_THE_LIMIT
 
-from autograder.core.notebook.cells import grade_id, is_answer, is_blank
+from autograder.core.notebook.cells import grade_id, is_answer, is_blank, is_experiment
 from autograder.core.notebook.parser import read_notebook
 from autograder.core.scorecard.records import ExerciseRecord, StudentRecord, WrittenRecord
 from autograder.core.scoring.master import load_master
@@ -53,6 +55,14 @@ def student(name, text="", code="", is_right=False, exercise=EXERCISE, group="")
     )  # fmt: skip
 
 
+def with_two(name, code, **options):
+    """With a second answer, which is wrong."""
+    record = student(name, code=code, **options)
+    second = student(name, code=HALF_THE_LIMIT, exercise="critical_alpha")
+    record.exercises += second.exercises
+    return record
+
+
 def independent(size):
     rng = random.Random(0)
     return [
@@ -72,8 +82,27 @@ def test_copies_are_found_among_independent_answers_and_nothing_else():
     words = " ".join(reversed(text.split("\n\n"))).upper().split()
     words[::12] = ["indeed"] * len(words[::12])
     renamed = ODD.replace("ordered", "s").replace("gap", "g").replace(" + ", "+") + "  # mine"
-    records += [student("reworded", " ".join(words)), student("a", code=ODD)]
-    assert pairs([*records, student("b", code=renamed)]) == [("a", "b"), ("s7", "reworded")]
+    records += [student("reworded", " ".join(words)), with_two("a", ODD), with_two("b", renamed)]
+    assert pairs(records) == [("s7", "reworded"), ("a", "b")]
+
+
+def test_the_same_code_counts_only_with_two_wrong_answers_and_between_strangers():
+    assert pairs([with_two(name, RIGHT, is_right=True) for name in "ab"]) == []
+    assert pairs([with_two(name, ODD, group="7") for name in "ab"]) == []
+    assert pairs([with_two(name, ODD) for name in "abc"]) == [("a", "b"), ("a", "c")]
+
+
+def test_output_that_the_course_printed_is_no_evidence(folder, template):
+    table = "\n".join(
+        f"scaler {n}  cost {n * 91.5}  steps {n * 77}  ratio {n / 7:.3f}" for n in range(9)
+    )
+    records = [student("eve", f"{table}\nIt is slow."), student("fay", f"Look at this.\n{table}")]
+    assert len(find_copies(folder, master(), records)) == 1
+    notebook = nbformat.read(folder.release(NAME), as_version=4)
+    experiment = next(filter(is_experiment, notebook.cells))
+    experiment.outputs = [nbformat.v4.new_output("stream", text=table)]
+    save(notebook, folder.autograded(NAME, "eve") / f"{NAME}.ipynb")
+    assert find_copies(folder, master(), records) == []
 
 
 def test_what_is_alike_by_nature_is_no_evidence(template):

@@ -1,9 +1,9 @@
 """The four kinds of evidence. benchmarks/copies.py measures the thresholds."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from autograder.core.scorecard.records import StudentRecord
 from autograder.reports.copies.passages import (
@@ -17,10 +17,7 @@ from autograder.reports.copies.passages import (
 )
 
 FEWEST_WORDS, SHARE_OF_WORDS = 25, 0.7
-FEWEST_TOKENS = 30
-# Wrong code is unusual if it has so many runs that nobody else's code has.
-RARE_RUNS, RARE_RUNS_IN_A_SMALL_CLASS, LARGE_CLASS = 8, 20, 100
-MOST_ALIKE = 5  # more students than this with one wrong code make it a common mistake
+FEWEST_WRONG_ANSWERS = 2  # one shared mistake, or none, happens by chance in any large class
 FEWEST_MODEL_TOKENS = 80  # below this, right code can equal the model's by nature
 FEWEST_COMMENT_WORDS = 12
 FEWEST_IN_A_FILE = 50  # tokens; two files that are all but blank can be the same by nature
@@ -44,7 +41,7 @@ class Submitted:
     record: StudentRecord
     text: str
     is_wrong: bool = False
-    is_known_mistake: bool = False
+    given_code: str = ""  # the stub, and any code in the statement
 
 
 @dataclass
@@ -137,26 +134,25 @@ def model_code(
         yield Likeness(answer.record, None, reason, (passage, solution), is_code=True)
 
 
-def alike_wrong_code(
-    title: str, answers: list[Submitted], model: str, stub: str
-) -> Iterator[Likeness]:
-    """The same tokens under other names. `stub` is the code that came with the exercise."""
-    handed_out = code(stub).runs
-    passages = [code(answer.text, handed_out) for answer in answers]
-    holders = Counter(run for passage in passages for run in passage.runs)
-    alike: dict[tuple[str, ...], list[tuple[Submitted, Passage]]] = defaultdict(list)
-    for answer, passage in zip(answers, passages):
-        is_invented = answer.record.student.startswith(INVENTED_STUDENT) and answer.is_known_mistake
-        if answer.is_wrong and passage.size >= FEWEST_TOKENS and not is_invented:
-            alike[tuple(passage.tokens)].append((answer, passage))
+def same_code(notebooks: list[list[Submitted]]) -> Iterator[Likeness]:
+    """All the code is the same apart from names, comments and layout, and some of it is wrong."""
+    alike: dict[tuple[str, ...], list[tuple[StudentRecord, Passage]]] = defaultdict(list)
+    for answers in notebooks:
+        own_sizes = [code(answer.text, _runs_in(answer.given_code)).size for answer in answers]
+        wrong = sum(1 for answer, size in zip(answers, own_sizes) if answer.is_wrong and size)
+        if wrong < FEWEST_WRONG_ANSWERS or sum(own_sizes) < FEWEST_IN_A_FILE:
+            continue
+        record, passage = answers[0].record, code("\n\n".join(answer.text for answer in answers))
+        earlier = alike[tuple(passage.tokens)]
+        for other, original in earlier:
+            are_invented = all(r.student.startswith(INVENTED_STUDENT) for r in (record, other))
+            if not are_partners(record, other) and not are_invented:
+                reason = f"The same code apart from names and comments, with {wrong} wrong answers."
+                yield Likeness(other, record, reason, (original, passage), is_code=True)
+                break
+        earlier.append((record, passage))
 
-    for (first, original), *others in alike.values():
-        # In a small class even a plain idiom may be rare, and a known mistake is a common one.
-        fewest = RARE_RUNS if len(answers) >= LARGE_CLASS else RARE_RUNS_IN_A_SMALL_CLASS
-        fewest *= 2 if first.is_known_mistake else 1
-        rare = {run for run in original.runs if holders[run] <= 1 + len(others)}
-        if 0 < len(others) < MOST_ALIKE and len(rare - code(model).runs) >= fewest:
-            for answer, passage in others:
-                if not are_partners(first.record, answer.record):
-                    reason = f"{title}: the same unusual wrong code, but for names and comments."
-                    yield Likeness(first.record, answer.record, reason, (original, passage), True)
+
+@cache
+def _runs_in(given_code: str) -> set[Run]:
+    return code(given_code).runs

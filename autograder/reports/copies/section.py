@@ -2,15 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from hashlib import sha256
 from itertools import groupby
+from pathlib import Path
 
 from markupsafe import Markup, escape
+from nbformat import NotebookNode, from_dict
 
 from autograder.core.folder import Course, is_litter
-from autograder.core.notebook.cells import grade_id, is_answer
+from autograder.core.notebook.cells import grade_id, is_answer, is_experiment, is_test
 from autograder.core.notebook.outputs import clean_text
 from autograder.core.scorecard.records import StudentRecord
 from autograder.core.scorecard.rubrics import without_rubric
@@ -39,17 +41,33 @@ def copies_section(
 def find_copies(course: Course, master: Master, records: list[StudentRecord]) -> list[Likeness]:
     records = [r for r in records if r.status in ("graded", "repaired") and not r.submitter]
     assignment, templates = master.assignment, master.templates
-    lesson = course.lesson(assignment)
-    cells = json.loads(lesson.read_bytes())["cells"] if lesson.is_file() else []
-    cells += [cell for template in templates for cell in template.released.cells]
-    given = HandedOut([clean_text(cell["source"]) for cell in cells])
+    lesson = _cells_of(course.lesson(assignment))
+    cells = lesson + [cell for template in templates for cell in template.released.cells]
+    given = HandedOut([*(clean_text(cell["source"]) for cell in cells), *_printed_by(lesson)])
 
     found: list[Likeness] = []
     for template in templates:
         others = {other.name for other in templates} - {template.name}
         files = partial(_notebook_digests, course, assignment, others)
-        found += _in_notebook(template, records, given, files)
+        printed = partial(_printed_for, course, assignment, template.name)
+        found += _in_notebook(template, records, given, files, printed)
     return found
+
+
+def _cells_of(notebook: Path) -> list[NotebookNode]:
+    return from_dict(json.loads(notebook.read_bytes())).cells if notebook.is_file() else []
+
+
+def _printed_by(cells: Iterable[NotebookNode]) -> Iterator[str]:
+    for output in (output for cell in cells for output in cell.get("outputs", [])):
+        shown = output.get("text") or output.get("data", {}).get("text/plain")
+        yield clean_text(shown or output.get("evalue"))
+
+
+def _printed_for(course: Course, assignment: str, name: str, record: StudentRecord) -> list[str]:
+    """What the course's own cells showed this student."""
+    cells = _cells_of(course.autograded(assignment, record.student) / f"{name}.ipynb")
+    return list(_printed_by(cell for cell in cells if is_experiment(cell) or is_test(cell)))
 
 
 def _notebook_digests(
@@ -66,6 +84,7 @@ def _in_notebook(
     records: list[StudentRecord],
     given: HandedOut,
     files: Callable[[StudentRecord], set[bytes]],
+    printed: Callable[[StudentRecord], list[str]],
 ) -> Iterator[Likeness]:
     answers: dict[str, dict[str, Submitted]] = defaultdict(dict)
     for record in records:
@@ -74,16 +93,14 @@ def _in_notebook(
                 answers[written.name][record.student] = Submitted(record, written.answer)
         for exercise in record.exercises:
             if exercise.code and exercise.notebook == template.name:
-                failed = exercise.failed_parts
-                is_known = any(part.mistakes for part in failed)
-                answer = Submitted(record, exercise.code, bool(failed), is_known)
+                answer = Submitted(record, exercise.code, bool(exercise.failed_parts))
                 answers[exercise.name][record.student] = answer
 
     texts = [[by[r.student].text for by in answers.values() if r.student in by] for r in records]
     whole = [Submitted(record, "\n".join(text)) for record, text in zip(records, texts)]
     yield from evidence.same_files(whole, files)
 
-    statement = ""
+    statement, code_by_student = "", defaultdict(list)
     for cell in template.released.cells:
         if not is_answer(cell):
             statement = cell.source  # a find-the-bug exercise prints its wrong code there
@@ -93,9 +110,15 @@ def _in_notebook(
         model = template.models.get(label, "")
         if cell.cell_type == "code":
             yield from evidence.model_code(*question, model, given)
-            yield from evidence.alike_wrong_code(*question, model, f"{statement}\n{cell.source}")
-        else:
-            yield from evidence.alike_writing(*question, without_rubric(model), given)
+            for student, answer in answers[label].items():
+                answer.given_code = f"{statement}\n{cell.source}"
+                code_by_student[student].append(answer)
+        elif alike := list(evidence.alike_writing(*question, without_rubric(model), given)):
+            # Reading a notebook takes time, so only these few are asked what they could paste.
+            outputs = {text for likeness in alike for text in printed(likeness.record)}
+            quotable = HandedOut([*given.cells, *outputs])
+            yield from evidence.alike_writing(*question, without_rubric(model), quotable)
+    yield from evidence.same_code(list(code_by_student.values()))
 
 
 def _highlighted(passage: Passage, other: Passage) -> Markup:
