@@ -39,6 +39,12 @@ def render(text: str, attachments: Mapping[str, Any] | None = None) -> Markup:
     return Markup(nh3.clean(html, tags=set(TAGS.split()), attributes=allowed, url_schemes={"data"}))
 
 
+def render_line(text: str) -> Markup:
+    """One line of Markdown, even one that begins like a list: "01. Scaling basics"."""
+    html = render(re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", re.sub(r"^([-+>#])", r"\\\1", text)))
+    return Markup(str(html).strip().removeprefix("<p>").removesuffix("</p>"))
+
+
 def picture(bundle: Any) -> Markup:
     """From a notebook's output or attachment. Empty unless it is a raster picture."""
     for kind, data in pictures_in(bundle).items():

@@ -12,7 +12,7 @@ from pathlib import Path
 from autograder.core.folder import is_litter
 
 # The checker is left out: it judges an exercise, and is no part of it.
-FOLLOWED = re.compile(r"autograder\.(inputs|explorers)\b|helpers\b")
+FOLLOWED = re.compile(r"autograder\.(inputs|explorers|questions)\b|helpers\b")
 
 
 def fingerprint(paths: Iterable[Path]) -> str:

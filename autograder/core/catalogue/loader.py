@@ -1,4 +1,4 @@
-"""Run an exercise's or an explorer's file, with the generators of its own course folder."""
+"""Run an exercise, explorer or question file, with the generators of its own course folder."""
 
 import sys
 import traceback
@@ -11,7 +11,7 @@ import autograder
 from autograder.core.catalogue.fingerprints import fingerprint, module_file, with_imports
 from autograder.core.folder import Course, CourseError
 
-PACKAGES = ("explorers", "inputs")
+PACKAGES = ("explorers", "inputs", "questions")
 
 
 class _FromText(SourceFileLoader):

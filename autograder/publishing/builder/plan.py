@@ -11,6 +11,7 @@ from autograder.core.notebook.stamps import was_edited
 from autograder.publishing.builder.assignments import AssignmentTarget
 from autograder.publishing.builder.explorers import explorers_for
 from autograder.publishing.builder.lessons import LessonTarget
+from autograder.publishing.builder.practice import practice_for
 from autograder.publishing.builder.references import ReferenceOutputs
 
 
@@ -46,6 +47,7 @@ def targets(course: Course, prefixes: Sequence[str] = ()) -> list[Target]:
         *(AssignmentTarget(course, name) for name in assignments),
         *explorers_for(course, lessons if prefixes else None),
         *(LessonTarget(course, name) for name in lessons),
+        *practice_for(course, lessons),
     ]
 
 
