@@ -16,6 +16,8 @@ NAME = "__course_steps__"
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 REFUSALS = (errno.EPERM, errno.EACCES, errno.ENOSYS)
 GUARD = f"try: pass\nexcept {NAME}.Error:\n if not {NAME}.excuses(): raise"
+OPTIONAL = f"try: pass\nexcept {NAME}.FileError:\n if {NAME}.is_out_of_room(): raise"
+OUT_OF_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 # The errors that a cell goes on after: none, the sandbox's refusals, or also those that come from
 # not being on the student's own computer.
 Excused = Literal["nothing", "refusals", "absences"]
@@ -26,7 +28,7 @@ class Halt(BaseException):
 
 
 class Steps(ast.NodeTransformer):
-    Error = Exception
+    Error, FileError = Exception, OSError
 
     def __init__(self) -> None:
         self.report: Callable[[int], object] = lambda number: None
@@ -42,6 +44,8 @@ class Steps(ast.NodeTransformer):
         self._current: ast.stmt = ast.Pass()
 
     def visit_Module(self, node: ast.Module) -> ast.Module:
+        if self._excused == "absences":
+            _OptionalSaves().visit(node)
         last = node.body[-1:]  # left bare, since IPython shows its value
         node.body = [
             self._guarded(statement) if statement in self._statements and [statement] != last
@@ -67,12 +71,7 @@ class Steps(ast.NodeTransformer):
         return numbered
 
     def _guarded(self, statement: ast.stmt) -> ast.stmt:
-        if self._excused == "nothing":
-            return statement
-        guard = _parsed_at(GUARD, statement)
-        assert isinstance(guard, ast.Try)
-        guard.body = [statement]
-        return guard
+        return statement if self._excused == "nothing" else _inside(GUARD, statement)
 
     def reach(self, number: int, is_cleanup: bool) -> None:
         if number not in self._begun and number < len(self._statements):
@@ -110,6 +109,44 @@ class Steps(ast.NodeTransformer):
         if excusable := self.is_excusable(error := sys.exception()):
             print(f"Line {self._current.lineno} was skipped: {type(error).__name__}: {error}")
         return excusable
+
+    def is_out_of_room(self) -> bool:
+        return getattr(sys.exception(), "errno", None) in OUT_OF_ROOM
+
+
+class _OptionalSaves(ast.NodeTransformer):
+    """A function goes on after it fails to save a file, as in a folder that only Colab has."""
+
+    is_in_function = False
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        outer, self.is_in_function = self.is_in_function, True
+        self.generic_visit(node)
+        self.is_in_function = outer
+        return node
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        return node  # the student handles these errors
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        return self._optional(node) if isinstance(node.value, ast.Call) else node
+
+    def visit_With(self, node: ast.With) -> ast.AST:
+        inner = (each for statement in node.body for each in ast.walk(statement))
+        has_result = any(
+            isinstance(each, ast.Assign | ast.AugAssign | ast.Return) for each in inner
+        )
+        return self.generic_visit(node) if has_result else self._optional(node)
+
+    def _optional(self, statement: ast.stmt) -> ast.stmt:
+        return _inside(OPTIONAL, statement) if self.is_in_function else statement
+
+
+def _inside(try_statement: str, statement: ast.stmt) -> ast.stmt:
+    guard = _parsed_at(try_statement, statement)
+    assert isinstance(guard, ast.Try)
+    guard.body = [statement]
+    return guard
 
 
 def _parsed_at(source: str, statement: ast.stmt) -> ast.stmt:
