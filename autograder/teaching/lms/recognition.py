@@ -8,7 +8,7 @@ from autograder.core.text import printable
 from autograder.teaching.lms.archives import MAX_NESTING, DownloadedFile, Unpacker
 from autograder.teaching.lms.attempts import ParsedDownload
 from autograder.teaching.lms.system import System
-from autograder.teaching.lms.systems import SYSTEMS, plain
+from autograder.teaching.lms.systems import SYSTEMS, plain, unknown
 from autograder.teaching.lms.systems.plain import PLAIN
 from autograder.teaching.roster.matches import words
 
@@ -21,7 +21,8 @@ def recognise(unpacker: Unpacker, download: Path, assignment: str) -> tuple[Syst
     unreadable = list(unpacker.unread_work)
     entries, system, parsed = _through_zips(entries, unpacker, assignment)
     if system is PLAIN and not parsed.problem:
-        parsed.problem = plain.doubt(parsed, unpacker, assignment)
+        doubts = plain.doubt(parsed, unpacker, assignment), unknown.doubt(parsed, assignment)
+        parsed.problem = next(filter(None, doubts), "")
     if parsed.problem:
         raise CourseError(f"Nothing was imported from {download}: {printable(parsed.problem)}.")
 

@@ -20,10 +20,16 @@ PLAIN = "one folder or file per student"
         ["lab_2026_1_ada", "lab_2026_2_bob"],
         ["ada_101_7_lab", "bob_101_8_lab", "cy_101_9_lab"],
         ["ada_1001_1_lab", "bob_1002_1_lab"],
-        ["ada/lab_100_200_final", "bob/lab_100_200_final"],
     ],
 )
 def test_digits_in_a_name_are_no_id(names, take, submitted):
+    with pytest.raises(CourseError, match="not clear which part is the student"):
+        take({f"{name}.ipynb": name for name in names})
+    assert submitted() == {}
+
+
+def test_digits_inside_a_students_folder_are_no_id(take, submitted):
+    names = ["ada/lab_100_200_final", "bob/lab_100_200_final"]
     summary = take({f"{name}.ipynb": name for name in names})
     assert (summary.system, len(set(summary.students))) == (PLAIN, len(names))
     assert sorted(submitted().values()) == sorted(names)

@@ -2,18 +2,17 @@
 
 import pytest
 
+from autograder.core.folder import CourseError
 from autograder.teaching.lms.archives import Unpacker
 from autograder.teaching.lms.recognition import recognise
-from autograder.teaching.lms.systems import unknown
 
 
-def doubt(tmp_path, shape):
+def read(tmp_path, shape):
     for number, user in enumerate(("jli", "aek"), start=71):
         path = tmp_path / "download" / shape.format(user=user, number=number)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(user)
-    _, parsed = recognise(Unpacker(tmp_path, 10), tmp_path / "download", "01_lab")
-    return unknown.doubt(parsed, "01_lab")
+    return recognise(Unpacker(tmp_path, 10), tmp_path / "download", "01_lab")[1]
 
 
 @pytest.mark.parametrize(
@@ -22,15 +21,16 @@ def doubt(tmp_path, shape):
         ("Lab_{user}_2026-03-02_lab.ipynb", "a date"),
         ("{user}_20260302T1715/lab.ipynb", "a date"),
         ("{user} Mar 2, 2026.ipynb", "a date"),
-        ("Lab_{user}_attempt_1_lab.ipynb", '"attempt"'),
-        ("submission_{number}/lab.ipynb", '"submission"'),
+        ("Lab_{user}_attempt_1_lab.ipynb", 'the word "attempt"'),
+        ("submission_{number}/lab.ipynb", 'the word "submission"'),
         ("5550{number} - {user} - lab 1.ipynb", "several numbers"),
         ("Scaling Lab_{user}_my answers.ipynb", '"Scaling Lab"'),
         ("{user} - homework.ipynb", '"homework"'),
     ],
 )
 def test_a_name_that_holds_more_than_a_student(tmp_path, shape, cause):
-    assert cause in doubt(tmp_path, shape)
+    with pytest.raises(CourseError, match=f"Nothing was imported.*contains {cause}.*one folder"):
+        read(tmp_path, shape)
 
 
 @pytest.mark.parametrize(
@@ -45,4 +45,4 @@ def test_a_name_that_holds_more_than_a_student(tmp_path, shape, cause):
     ],
 )
 def test_a_plain_name(tmp_path, shape):
-    assert doubt(tmp_path, shape) == ""
+    assert len(read(tmp_path, shape).attempts) == 2
