@@ -28,7 +28,3 @@ class Limits:
 
 def flags(allow: Iterable[str]) -> str:
     return " ".join(f"--allow {what}" for what in sorted(allow))
-
-
-def opened(allow: tuple[str, ...]) -> list[str]:
-    return [f"{OPENINGS[what]} (--allow {what})" for what in allow if what in OPENINGS]

@@ -41,9 +41,6 @@ class DaskExecutor:
                 f"The scheduler at {address} has no worker with this course installed: {error}"
             ) from None
 
-    def unprotected(self) -> list[str]:
-        return []
-
     def risks(self, allow: Collection[str]) -> list[str]:
         return sorted({line for lines in self.client.run(risks, allow).values() for line in lines})
 

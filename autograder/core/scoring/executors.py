@@ -27,8 +27,6 @@ Job = tuple[str, Files]  # a student, and their files
 
 
 class Executor(Protocol):
-    def unprotected(self) -> list[str]: ...
-
     def risks(self, allow: Collection[str]) -> list[str]:
         """What to tell the instructor about these values of --allow."""
 
@@ -59,9 +57,6 @@ class LocalExecutor:
         self.pool: ProcessPoolExecutor | None = None
         self.workers: list[BaseProcess] = []
         self.is_busy = False
-
-    def unprotected(self) -> list[str]:
-        return []
 
     def risks(self, allow: Collection[str]) -> list[str]:
         return risks(allow)

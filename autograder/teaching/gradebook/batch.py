@@ -11,7 +11,6 @@ from rich.console import Console
 from rich.progress import track
 
 from autograder.core.folder import COURSE, Course, CourseError
-from autograder.core.sandbox.limits import opened
 from autograder.core.scorecard.records import StudentRecord
 from autograder.core.scoring.chosen_limits import limits_for
 from autograder.core.scoring.cluster import DaskExecutor
@@ -29,6 +28,7 @@ from autograder.teaching.gradebook.hand_marks import note_changed_points
 from autograder.teaching.gradebook.store import ResultStore
 from autograder.teaching.roster.deadlines import load_policy
 from autograder.teaching.roster.people import assignments_handed_in, known_people
+from autograder.teaching.samples.classes import are_samples
 
 BATCH, BATCH_SECONDS = 50, 2  # whichever comes first
 
@@ -56,8 +56,8 @@ class Batch:
         )
         for setting in unused_settings(self.master.config):
             self.console.print(f"nbgrader's setting {setting} has no effect here.")
-        for gap in dict.fromkeys([*self.executor.unprotected(), *opened(self.limits.allow)]):
-            self.console.print(f"Not protected here: student code can {gap}.", style="bold")
+        for line in self.executor.risks(self.limits.allow):
+            self.console.print(line, style="bold")
         with closing(self.executor):
             return self._run()
 
@@ -109,7 +109,10 @@ class Batch:
                 digests[student] = submission_digest(digest, files)
                 yield student, files
 
-        finished = self.executor.grade(criteria, jobs(), self.run_all)
+        def is_own_code() -> bool:
+            return are_samples(self.course, self.master.assignment, map(self._files, students))
+
+        finished = self.executor.grade(criteria, jobs(), self.run_all, is_own_code)
         unsaved: dict[str, SubmissionResult] = {}
         saved_at = time.monotonic()
         for student, graded in track(finished, "Grading", len(students), console=self.console):

@@ -34,6 +34,10 @@ def autograder_zip(course: Course, assignment: str) -> bytes:
     name = glob.escape(assignment)
     needed = ["autograder", "helpers", "course.py", "nbgrader_config.py"]
     needed += [f"source/{name}", f"release/{name}", "autotests.yml"]
+    master = load_master(course, assignment)
+    for exercise in {check.exercise for check in master.checks}:  # it may be another week's
+        homes = course.exercises.glob(f"*/{exercise}.py")
+        needed += [f"source/{glob.escape(file.parent.name)}" for file in homes]
     framing = nbgrader_config(course).IncludeHeaderFooter
     for_exams = course_files(["autograder/questions"])
     files = {place: path for place, path in course_files(needed).items() if place not in for_exams}
@@ -44,7 +48,7 @@ def autograder_zip(course: Course, assignment: str) -> bytes:
             )
         files[path.relative_to(course.root)] = path
     entries = {f"course/{place.as_posix()}": path.read_bytes() for place, path in files.items()}
-    limits = limits_for(course, load_master(course, assignment))
+    limits = limits_for(course, master)
     entries |= {
         "course/.course-seed": f"{course.secret_seed()}\n".encode(),
         "assignment": assignment.encode(),

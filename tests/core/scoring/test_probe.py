@@ -61,6 +61,19 @@ def test_with_no_sandbox_nothing_runs_until_the_risk_is_accepted(
     assert trace.exists() and table(classroom)["sample-001"]["auto_score"] == str(FULL)
 
 
+@pytest.mark.slow
+def test_with_no_sandbox_the_sample_class_is_graded_while_it_is_unchanged(
+    unguarded, classroom, command
+):
+    command("sample-class", NAME, "--students", 2)
+    command("grade", NAME, "--jobs", 1)
+    assert table(classroom)["sample-001"]["auto_score"] == str(FULL)
+    (changed,) = classroom.submission(NAME, "sample-002").glob("*.ipynb")
+    changed.write_bytes(changed.read_bytes().replace(b"return ", b"return +", 1))
+    with pytest.raises(CourseError, match="before any student's code ran"):
+        command("grade", NAME, "--jobs", 1)
+
+
 @pytest.mark.parametrize(
     ("platform", "advice"),
     [("win32", "wsl --install"), ("darwin", "virtual machine"), ("linux", "not /mnt/c")],
