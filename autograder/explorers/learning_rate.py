@@ -72,14 +72,14 @@ def figure() -> vega.Spec:
         vega.axis("Step", 0, DRAWN_STEPS),
         vega.axis("Cost J (price in $1000s)", 0, 6000),
     )
-    costs.level("bowl.least", key="Least cost", stroke=GREY, strokeDash=vega.DASHED)
+    costs.level("bowl.least", key="Lowest cost", stroke=GREY, strokeDash=vega.DASHED)
     costs.draw("line", "path", x="datum.i", y="min(datum.cost, 1e6)", stroke=colour)
 
-    arrival = vega.words("Steps to within 1% of the least cost: {steps:,}")
+    arrival = vega.words("Steps to within 1% of the lowest cost: {steps:,}")
     return vega.explorer(
         "Gradient descent on house size and age: its path over the cost contours, and the cost at "
-        "each step. With size spread three times as widely as age and a learning rate just under "
-        "the critical one, the path zigzags down a narrow valley.",
+        "each step. The spread of size is three times the spread of age, and the learning rate is "
+        "just below the critical rate. The path zigzags along a narrow valley.",
         [
             vega.slider("alpha", "Learning rate α", 0.2, 0.01, 2, 0.01),
             vega.slider("spread", "Spread of size (age has 1)", 3, 1, 5, 0.25),

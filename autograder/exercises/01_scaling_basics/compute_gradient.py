@@ -23,32 +23,32 @@ exercise = Exercise(
     compute_gradient,
     title="The gradient, for any number of features",
     statement=r"""
-        The lesson wrote out one line for each of its two weights. Make that work for any table.
-        With $e_i = x_i \cdot w + b - y_i$ as the error on row $i$, the slopes of $J$ are
+        The lesson used one line of code for each of its two weights. Now calculate the gradient for
+        any table. The error on row $i$ is $e_i = x_i \cdot w + b - y_i$. The slopes of $J$ are
 
         $$\frac{\partial J}{\partial w_j} = \frac{1}{m} \sum_{i=1}^{m} e_i \, x_{ij}, \qquad
         \frac{\partial J}{\partial b} = \frac{1}{m} \sum_{i=1}^{m} e_i.$$
 
         `X` has shape `(m, n)`, `y` has shape `(m,)`, `w` has shape `(n,)` and `b` is a number. Any
-        of them may be integers, and $m$ or $n$ may be 1. Return `(dj_dw, dj_db)`: an array of
-        shape `(n,)`, then a single number.
+        of them may be integers, and $m$ or $n$ may be 1. Return `(dj_dw, dj_db)`: first an array of
+        shape `(n,)`, and then a single number.
 
-        For example, `X = [[1, 2], [3, 4]]`, `y = [1, 2]`, `w = [1, 0]` and `b = 1` make the errors
-        1 and 2, so the result is `([3.5, 5], 1.5)`.
+        For example, take `X = [[1, 2], [3, 4]]`, `y = [1, 2]`, `w = [1, 0]` and `b = 1`. The errors
+        are 1 and 2, so the result is `([3.5, 5], 1.5)`.
     """,
     results=[Result("dj_dw", per_entry=True), Result("dj_db")],
     hints=[
-        "Both formulas use the same m errors. Find those first, as an array of shape (m,).",
-        """The matrix product `@` of the table and the weights predicts every row at once. A
-        weight's slope then pairs the errors with one column of the table.""",
-        """Predict, add b, and subtract y. For each column, multiply by the errors and average over
-        the rows; one product with the transposed table does all the sums. The slope for b is the
-        plain average of the errors.""",
+        "Both formulas use the same m errors. Calculate them first, as an array of shape (m,).",
+        """The matrix product `@` of the table and the weights handles all the rows at once. The
+        slope for one weight then uses the errors and one column of the table.""",
+        """Multiply the table by the weights, add b, and subtract y. Multiply each column by these
+        errors, and take the mean over the rows. One product with the transposed table gives all the
+        sums. The slope for b is the mean of the errors.""",
     ],
     reasoning="""
-        X @ w runs along the rows and gives one prediction for each. X.T @ errors runs down the
-        columns and gives one sum for each weight. The intercept's feature is always 1, so its
-        slope is the mean error.
+        X @ w gives one number for each row. X.T @ errors gives one sum for each column, and so one
+        for each weight. The intercept is like a weight whose feature is always 1. So its slope is
+        the mean error.
     """,
 )
 
@@ -83,6 +83,7 @@ def shapes(rng: Rng) -> Cases:
     yield case(*_problem(rng, 4, [3]))
     yield case(*_problem(rng, 3, [1, 2, 5]))
     yield case(*_problem(rng, 2, [1, 2, 5, 1]))
+    yield case(*_problem(rng, 1, [2]))
 
 
 @exercise.part("integers")
@@ -92,6 +93,7 @@ def integers(rng: Rng) -> Cases:
     yield case(X, y + 0.25, w / 8, b)
     yield case(X / 8, y, 0 * w, 0, note="the start of a descent")
     yield case(X, X @ w + b, w, b, note="a perfect fit")
+    yield case(-X, y, w, b + 0.5, note="negative integers, and only b is a float")
 
 
 @exercise.right
@@ -135,8 +137,9 @@ def _times(for_w: float, for_b: float, *problem: Any) -> Gradient:
 
 
 @mistake(
-    """Your slopes have the wrong sign, so descent would climb. The error is the prediction minus
-    the target, and the minus of "downhill" belongs to the update."""
+    """Your slopes have the wrong sign, so gradient descent would raise the cost. The error is the
+    prediction minus the target. The minus sign for going downhill belongs in the update, not in the
+    gradient."""
 )
 def flipped_sign(*problem: Any) -> Gradient:
     return _times(-1, -1, *problem)
@@ -147,7 +150,10 @@ def flipped_and_doubled(*problem: Any) -> Gradient:
     return _times(-2, -2, *problem)
 
 
-@mistake("You summed over the rows. The cost is an average, so both of its slopes divide by m.")
+@mistake(
+    """At least one of your slopes is a sum over the rows. The cost is a mean, so divide both dj_dw
+    and dj_db by m.""",
+)
 def not_averaged(X: Array, *rest: Any) -> Gradient:
     return _times(len(X), len(X), X, *rest)
 
@@ -162,20 +168,23 @@ def only_b_averaged(X: Array, *rest: Any) -> Gradient:
     return _times(len(X), 1, X, *rest)
 
 
-@mistake("Your slopes are twice too large. The 1/2 in the cost cancels the 2 from the square.")
+@mistake(
+    """Your slopes are twice the right values. The 1/2 in the cost cancels the 2 that comes from the
+    square.""",
+)
 def doubled(*problem: Any) -> Gradient:
     return _times(2, 2, *problem)
 
 
 @mistake(
-    """Your slopes are half what they should be. The cost divides by 2m, but the 2 cancels when
-    the square is differentiated."""
+    """Your slopes are half the right values. The cost divides by 2m, but the derivative of the
+    square cancels the 2."""
 )
 def halved(*problem: Any) -> Gradient:
     return _times(0.5, 0.5, *problem)
 
 
-@mistake("You divided by the wrong count. It should be m, the number of rows.")
+@mistake("You divided by the wrong number. Divide by m, the number of rows.")
 def wrong_count(X: Array, *rest: Any) -> Gradient:
     return _times(len(X) / X.shape[1], len(X) / X.shape[1], X, *rest)
 
@@ -186,8 +195,8 @@ def one_row_fewer(X: Array, *rest: Any) -> Gradient:
 
 
 @mistake(
-    """You divide by m more than once: after a mean, which has divided already, or inside the loop
-    over the rows."""
+    """You divided by m more than once. A mean already divides by m. If you use a loop over the
+    rows, divide after the loop."""
 )
 def averaged_twice(X: Array, *rest: Any) -> Gradient:
     return _times(1 / len(X), 1 / len(X), X, *rest)
@@ -208,7 +217,10 @@ def intercept_left_out(X: Array, y: Array, w: Array, b: float) -> Gradient:
     return compute_gradient(X, y, w, 0)
 
 
-@mistake("Your predictions subtract b, or add it once for every feature. Add it once to each row.")
+@mistake(
+    """Your predictions subtract b, or they add it once for every feature. Add b once to each
+    prediction.""",
+)
 def intercept_misplaced(X: Array, y: Array, w: Array, b: float) -> Gradient:
     return compute_gradient(X, y, w, -b)
 
@@ -218,14 +230,14 @@ def intercept_per_feature(X: Array, y: Array, w: Array, b: float) -> Gradient:
     return compute_gradient(X, y, w, b * len(w))
 
 
-@mistake("You used the predictions where the errors belong. Subtract y first.")
+@mistake("You used the predictions instead of the errors. Subtract y first.")
 def target_left_out(X: Array, y: Array, w: Array, b: float) -> Gradient:
     return compute_gradient(X, 0 * y, w, b)
 
 
 @mistake(
-    """You squared the errors or dropped their signs. The cost does that; the gradient needs the
-    signs, to know which way is downhill."""
+    """You squared the errors or removed their signs. The gradient needs the signs, because they
+    show which way the cost falls."""
 )
 def unsigned_errors(X: Array, *rest: Any) -> Gradient:
     return _from_errors(X, _errors(X, *rest) ** 2)
@@ -237,8 +249,8 @@ def absolute_errors(X: Array, *rest: Any) -> Gradient:
 
 
 @mistake(
-    """Only one row reaches your result. In a loop, add each row's share to a running total, and
-    return after the loop has ended."""
+    """At least one of your slopes uses only one row. If you use a loop, add each row's term to a
+    total, and return after the loop has ended."""
 )
 def one_row(X: Array, *rest: Any) -> Gradient:
     return _from_errors(X, _errors(X, *rest) * np.eye(len(X))[-1])
@@ -254,7 +266,7 @@ def last_row_for_b(X: Array, *rest: Any) -> Gradient:
     return compute_gradient(X, *rest)[0], one_row(X, *rest)[1]
 
 
-@mistake("Your loop skips the first or the last row. Rows are numbered from 0 to m - 1.")
+@mistake("Your slopes leave out the first or the last row. Rows are numbered from 0 to m - 1.")
 def row_skipped(X: Array, *rest: Any) -> Gradient:
     return _from_errors(X, _errors(X, *rest) * (1 - np.eye(len(X))[0]))
 
@@ -265,14 +277,14 @@ def last_row_skipped(X: Array, *rest: Any) -> Gradient:
 
 
 @mistake(
-    """dj_db is n times too large: each row's error is added once for every feature. That line
-    belongs outside the loop over the features."""
+    """Your dj_db is n times the right value. The usual cause is adding each row's error once for
+    every feature. Add it outside the loop over the features."""
 )
 def b_in_the_inner_loop(X: Array, *rest: Any) -> Gradient:
     return _times(1, X.shape[1], X, *rest)
 
 
-@mistake("dj_db holds one value for each row. Average them into a single number.")
+@mistake("Your dj_db has one value for each row. It should be a single number, the mean error.")
 def b_not_summed(X: Array, *rest: Any) -> tuple[Array, Array]:
     return compute_gradient(X, *rest)[0], _errors(X, *rest) / len(X)
 
@@ -283,8 +295,8 @@ def errors_for_b(X: Array, *rest: Any) -> tuple[Array, Array]:
 
 
 @mistake(
-    """You collapsed the wrong axis, or both, so dj_dw does not have one slope for each weight.
-    Average over the rows only."""
+    """Your dj_dw does not have one slope for each weight. You summed or averaged over the wrong
+    axis, or over both axes. Take the mean over the rows only."""
 )
 def wrong_axis(X: Array, *rest: Any) -> tuple[Any, float]:
     dj_dw, dj_db = compute_gradient(X, *rest)
@@ -303,14 +315,17 @@ def mean_along_rows(X: Array, *rest: Any) -> Gradient:
 
 
 @mistake(
-    """You multiplied each column by the average error. Pair each row's error with that row's own
-    features first, and average afterwards."""
+    """You multiplied each column by the mean error. First multiply each row's features by that
+    row's error. Take the mean afterwards."""
 )
 def averaged_too_early(X: Array, *rest: Any) -> Gradient:
     return X.mean(axis=0) * _errors(X, *rest).mean(), _errors(X, *rest).mean()
 
 
-@mistake("The slope for a weight needs each error multiplied by that weight's feature.")
+@mistake(
+    """Your dj_dw does not multiply the errors by the features. For each weight, multiply the errors
+    by that weight's column of X.""",
+)
 def feature_left_out(X: Array, *rest: Any) -> Gradient:
     return _from_errors(np.ones(X.shape), _errors(X, *rest))
 
@@ -321,8 +336,9 @@ def weight_for_feature(X: Array, y: Array, w: Array, b: float) -> Gradient:
 
 
 @mistake(
-    """The shapes in one of your products do not line up. `*` works entry by entry and `@` sums as
-    it goes; the m errors must meet the m entries of a column. Print each shape."""
+    """The shapes in one of your products do not match. `*` multiplies entry by entry, and `@` also
+    adds the products. The m errors must be multiplied by the m entries of a column. Print each
+    shape to check."""
 )
 def shapes_do_not_line_up(X: Array, *rest: Any) -> Gradient:
     return (X * _errors(X, *rest)).mean(axis=0), _errors(X, *rest).mean()
@@ -339,8 +355,9 @@ def dot_not_transposed(X: Array, *rest: Any) -> Gradient:
 
 
 @mistake(
-    """Your errors form an m by m table: a column of shape (m, 1) met a flat array of shape (m,),
-    and NumPy paired every prediction with every target. Keep both flat."""
+    """Your errors seem to form an m by m table. This happens when you combine an array of shape (m,
+    1) with an array of shape (m,). NumPy then subtracts every target from every prediction. Give
+    both the shape (m,)."""
 )
 def broadcast_errors(X: Array, y: Array, w: Array, b: float) -> Gradient:
     errors = X @ w[:, None] + b - y
@@ -353,19 +370,19 @@ def broadcast_targets(X: Array, y: Array, w: Array, b: float) -> Gradient:
     return X.T @ errors / len(X), errors.mean()
 
 
-@mistake("You scaled X first. Return the gradient for the table as it is given.")
+@mistake("You scaled X first. Return the gradient for X as it is given.")
 def scaled_first(X: Array, *rest: Any) -> Gradient:
     return compute_gradient(zscores(X), *rest)
 
 
-@mistake("Your slopes are right, but dj_dw comes first and dj_db second.")
+@mistake("Your slopes are right, but their order is wrong. Return dj_dw first and dj_db second.")
 def swapped(*problem: Any) -> tuple[float, Array]:
     return compute_gradient(*problem)[::-1]
 
 
 @mistake(
-    """Integer input breaks your function. The usual cause is an array made like w or X, which can
-    hold only integers when they do.""",
+    """Your function passes with floats, but fails with integers. The usual cause is storing the
+    slopes in an array with the same dtype as w or X. An integer array cannot hold decimals.""",
     by_symptom=True,
 )
 def stored_as_integers(X: Array, y: Array, w: Array, b: float) -> Gradient:

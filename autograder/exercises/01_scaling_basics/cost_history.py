@@ -21,33 +21,35 @@ def cost_history(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
 
 exercise = Exercise(
     cost_history,
-    title="A record of the descent",
-    statement=r"""
-        A plot of the cost at every step is the first thing to look at when a fit goes wrong. Make
-        the numbers for it.
+    title="Record the cost at every step",
+    statement="""
+        When a fit goes wrong, first look at a plot of the cost at every step. In this exercise you
+        calculate the numbers for that plot.
 
-        Start from $w = 0$ and $b = 0$, and take exactly `n_steps` steps with learning rate
-        `alpha`. Each step updates $w$ and $b$ together, from one gradient. Return `costs`, of shape
-        `(n_steps + 1,)`: $J$ at the start, then $J$ after each step.
+        Start from $w = 0$ and $b = 0$. Take exactly `n_steps` steps of gradient descent, with the
+        learning rate `alpha`. Each step updates $w$ and $b$ from the same gradient. Return `costs`,
+        of shape `(n_steps + 1,)`: first $J$ at the start, and then $J$ after each step.
 
-        `X` has shape `(m, n)` and `y` has shape `(m,)`; either may hold integers. Use `X` as it is
-        given. `n_steps` may be 0. The rate may be too large, and then you record the rising cost
-        like any other. You may call your `compute_gradient`.
+        `X` has shape `(m, n)` and `y` has shape `(m,)`. Both may hold integers. Do not scale `X`.
+        `n_steps` may be 0. If the learning rate is too large and the cost rises, continue to record
+        it. You may call your `compute_gradient`.
 
         For example, `X = [[-1], [1]]`, `y = [2, 6]`, `alpha = 0.5` and `n_steps = 2` give
         `[10, 2.5, 0.625]`.
     """,
     results=[Result("costs", per_entry=True)],
     hints=[
-        "Two steps give three costs. Which one is recorded before anything has moved?",
-        """Find both slopes before you change either w or b. A cost worked out from errors that
-        are older than the update belongs to the step before.""",
-        """Start w as n float zeros and b as 0, and record the cost. Then, n_steps times: find the
-        gradient, subtract alpha times it from w and from b, and record the new cost.""",
+        "Two steps give three costs. Which cost do you record before the first step?",
+        """Calculate both slopes before you change w or b. After an update, the old errors give the
+        old cost, so you need new errors.""",
+        """Start with n zeros (floats) for w and 0 for b, and record the cost. Then repeat n_steps
+        times: calculate the gradient, subtract alpha times the gradient from w and b, and record
+        the new cost.""",
     ],
     reasoning="""
-        The cost and the gradient come from the same errors, so each pass records a cost and then
-        steps. One extra pass records the cost after the last step; its own update is never used.
+        The cost and the gradient use the same errors. So each pass through the loop records a cost
+        and then takes a step. One extra pass records the cost after the last step. The update in
+        that extra pass is never used.
     """,
 )
 
@@ -62,12 +64,14 @@ def _by_hand(rng: Rng) -> tuple[Array, Array]:
     return np.array([[0], [2]]), rng.choice(np.arange(1, 12), 2, replace=False)
 
 
-@exercise.part("runs that descend", points=2)
+@exercise.part("runs in which the cost falls", points=2)
 def ordinary(rng: Rng) -> Cases:
     yield case(*_by_hand(rng), 0.25, 2)
     yield case(*_problem(rng, 6, [1, 2], 0.3), 5)
     yield case(*_problem(rng, 3, [1, 0.5, 2], 0.1), 4)
     yield case(*_problem(rng, 9, [40, 1, 3], 0.8), 12)
+    yield case(*_problem(rng, 2, [1, 3, 0.5, 2], 0.2), 1, note="one step, more columns than rows")
+    yield case(*_problem(rng, 1, [2, 1, 4, 1, 3, 1], 0.1), 3, note="one row")
 
 
 @exercise.part("no steps, many steps, and a rate that is too large")
@@ -109,7 +113,7 @@ def _descend(
     return np.array(costs)
 
 
-@mistake("The cost at the start, before any step, is missing from the front.")
+@mistake("The first cost is missing. Record the cost at the start, before any step.")
 def start_missing(*run: Any) -> Array:
     return cost_history(*run)[1:]
 
@@ -119,26 +123,28 @@ def one_step_ahead(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
     return cost_history(X, y, alpha, n_steps + 1)[1:]
 
 
-@mistake("The cost after the last step is missing. There is one more cost than there are steps.")
+@mistake("The cost after the last step is missing. The number of costs is n_steps + 1.")
 def end_missing(*run: Any) -> Array:
     return cost_history(*run)[:-1]
 
 
 @mistake(
-    """Your costs lag one step behind, so the first appears twice. After an update, work out the
-    errors again before you record the cost."""
+    """Your costs are one step late, so the first cost appears twice. After each update, calculate
+    the errors again before you record the cost."""
 )
 def stale_errors(*run: Any) -> Array:
     costs = cost_history(*run)
     return np.append(costs[0], costs[:-1])
 
 
-@mistake("You returned the final cost alone. Keep the cost of every step.")
+@mistake("You returned only the last cost. Return the cost at the start and after every step.")
 def final_cost_alone(*run: Any) -> float:
     return cost_history(*run)[-1]
 
 
-@mistake("Your steps are right, but your cost is not J, which is half the mean squared error.")
+@mistake(
+    "Your steps are right, but your costs are a multiple of J. J is half the mean squared error."
+)
 def another_cost(*run: Any) -> Array:
     return 2 * cost_history(*run)
 
@@ -153,24 +159,30 @@ def multiplied_by_m(X: Array, *rest: Any) -> Array:
     return len(X) ** 2 * cost_history(X, *rest)
 
 
-@mistake("Your steps go uphill. The gradient points up the slope, so subtract it.")
+@mistake(
+    """Your steps go in the direction that raises the cost. The gradient points uphill, so subtract
+    it.""",
+)
 def uphill(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
     return cost_history(X, y, -alpha, n_steps)
 
 
-@mistake("Your intercept never moves. Each step updates b as well as w.")
+@mistake("Your intercept never changes. Each step must update b as well as w.")
 def intercept_not_updated(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
     return _descend(X, y, alpha, 0, n_steps)
 
 
-@mistake("Your intercept moves by its whole slope. The learning rate applies to b as well as w.")
+@mistake(
+    """Your update of b does not use the learning rate. Multiply the slope by alpha for b, as you do
+    for w.""",
+)
 def intercept_without_alpha(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
     return _descend(X, y, alpha, 1, n_steps)
 
 
 @mistake(
-    """Your steps have the wrong length. A step is alpha times the gradient, and the gradient is an
-    average over the rows, with no factor of 2."""
+    """Your steps have the wrong length. A step is alpha times the gradient. The gradient is a mean
+    over the rows, with no factor of 2."""
 )
 def wrong_step_length(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
     return cost_history(X, y, alpha * len(y), n_steps)
@@ -192,7 +204,7 @@ def intercept_slope_summed(X: Array, y: Array, alpha: float, n_steps: int) -> Ar
 
 
 @mistake(
-    """You update w and then work out b's slope from the new w. Both updates must come from the
+    """You update w, and then calculate the slope for b from the new w. Both updates must use the
     same errors."""
 )
 def one_after_the_other(X: Array, y: Array, alpha: float, n_steps: int) -> list[float]:
@@ -204,7 +216,10 @@ def one_after_the_other(X: Array, y: Array, alpha: float, n_steps: int) -> list[
     return costs
 
 
-@mistake("Every step uses the first gradient. Work it out afresh from the current w and b.")
+@mistake(
+    """Every step uses the first gradient. Calculate the gradient again in each step, from the
+    current w and b.""",
+)
 def gradient_computed_once(X: Array, y: Array, alpha: float, n_steps: int) -> list[float]:
     return [cost_history(X, y, k * alpha, 1)[1] for k in range(n_steps + 1)]
 
@@ -214,12 +229,15 @@ def starts_from_ones(X: Array, y: Array, alpha: float, n_steps: int) -> Array:
     return _descend(X, y, alpha, alpha, n_steps, start=1.0)
 
 
-@mistake("You scaled X first. Descend on the table as it is given, so that scalings can compete.")
+@mistake(
+    """You scaled X first. Use X as it is given, so that your function can compare raw and scaled
+    tables.""",
+)
 def scaled_first(X: Array, *rest: Any) -> Array:
     return cost_history(zscores(X), *rest)
 
 
-@mistake("You stop when the cost rises. Take every step: the rise is what the record is for.")
+@mistake("You stop when the cost rises. Take all n_steps steps, so that the plot shows the rise.")
 def stops_when_rising(*run: Any) -> Array:
     costs = cost_history(*run)
     return costs[: 1 + np.sum(np.diff(costs) <= 0)]
@@ -230,7 +248,7 @@ def stops_after_rising(*run: Any) -> Array:
     return cost_history(*run)[: len(stops_when_rising(*run)) + 1]
 
 
-@mistake("You stop when the cost levels off. Take exactly n_steps steps, however little they gain.")
+@mistake("You stop when the cost no longer changes much. Take exactly n_steps steps.")
 def stops_when_level(X: Array, y: Array, alpha: float, n_steps: int, gain: float = 1e-6) -> Array:
     costs = cost_history(X, y, alpha, n_steps)
     level = np.flatnonzero(np.abs(np.diff(costs)) < gain)

@@ -18,31 +18,34 @@ def robust_scale(X: Array) -> Array:
 
 exercise = Exercise(
     robust_scale,
-    title="Robust scaling, with a catch",
-    statement=r"""
-        `X` has two or more rows and one or more columns, of integers or floats in any units.
-        Return `Z`, of the same shape: from each column subtract its median, and divide by its
-        interquartile range (IQR), the 75th percentile minus the 25th. Percentiles that fall between
-        two values are interpolated linearly, as NumPy and pandas do by default.
+    title="Robust scaling, with one special case",
+    statement="""
+        `X` has two or more rows and one or more columns. It holds integers or floats, in any units.
+        Return `Z`, which has the same shape. To make `Z`, subtract each column's median, and then
+        divide by the column's interquartile range (IQR).
 
-        The catch: most houses have no pool, so the column of pool areas has an IQR of 0 although
-        it is not constant. Where the IQR is exactly 0, subtract the median and do not divide.
+        The IQR is the 75th percentile minus the 25th percentile. If a percentile falls between two
+        values, use linear interpolation. NumPy and pandas do this by default.
 
-        For example, the column `[1, 2, 3, 4, 100]` becomes `[-1, -0.5, 0, 0.5, 48.5]`, and the
-        column `[5, 5, 5, 5, 9]` becomes `[0, 0, 0, 0, 4]`.
+        There is one special case. Most houses have no pool, so the column of pool areas has an IQR
+        of 0, although it is not constant. If a column's IQR is exactly 0, subtract the median but
+        do not divide.
+
+        For example, the column `[1, 2, 3, 4, 100]` becomes `[-1, -0.5, 0, 0.5, 48.5]`. The column
+        `[5, 5, 5, 5, 9]` becomes `[0, 0, 0, 0, 4]`.
     """,
     results=[Result("Z", per_entry=True, floor=1)],
     hints=[
         "You need three numbers from each column. Which percentile is the median?",
-        """`np.percentile` counts from 0 to 100 and takes an `axis`. Not dividing is the same as
-        dividing by 1.""",
-        """Find each column's three quartiles. Subtract the first from the third, and replace the
-        differences that are exactly 0 by 1. Subtract the medians from X and divide by those.""",
+        """`np.percentile` takes percentiles from 0 to 100, and it has an `axis` argument. Not
+        dividing is the same as dividing by 1.""",
+        """Find the 25th, 50th and 75th percentiles of each column, and calculate the IQRs. Replace
+        each IQR that is exactly 0 with 1. Subtract the medians from X, and divide by the IQRs.""",
     ],
     reasoning="""
-        Quartiles depend on the middle of the sorted column, so an extreme value cannot move them
-        far. The same blindness gives a column that is mostly one value an IQR of 0. RobustScaler
-        also leaves such a column in its raw units.
+        The three percentiles depend on the middle of the sorted column. So one extreme value cannot
+        change them much. For the same reason, a column that mostly holds one value has an IQR of 0.
+        RobustScaler does not divide such a column either.
     """,
 )
 
@@ -53,6 +56,7 @@ def ordinary(rng: Rng) -> Cases:
     for X in varied(rng):
         yield case(X)
     yield case(features(rng, 2, [1, 40]))
+    yield case(-small_integers(rng, 3, 5)[[0, 1, 2, 0]], note="more columns than rows")
 
 
 @exercise.part("an IQR of 0, and one that is only small")
@@ -62,6 +66,8 @@ def no_spread(rng: Rng) -> Cases:
     pools = rng.permutation([0] * 8 + [int(rng.integers(200, 800))])
     yield case(np.column_stack([features(rng, 9, [500]), pools]))
     yield case(features(rng, 5, [1e-9, 1e6]), note="small units, but no IQR is 0")
+    one_low_value = rng.permutation([-1.5] * 5 + [-int(rng.integers(3, 9))])
+    yield case(np.column_stack([one_low_value, np.full(6, 7)]), note="every IQR is 0")
 
 
 @exercise.right
@@ -99,7 +105,10 @@ def _divide(top: Array, bottom: Array) -> Array:
     return top / np.where(bottom == 0, 1, bottom)
 
 
-@mistake("You subtracted the mean, which one extreme value can drag. Subtract the median.")
+@mistake(
+    """You subtracted the mean. One extreme value can change the mean a lot, so robust scaling
+    subtracts the median.""",
+)
 def mean_subtracted(X: Array) -> Array:
     return _divide(X - X.mean(axis=0), _iqr(X))
 
@@ -115,8 +124,8 @@ def lower_quartile_subtracted(X: Array) -> Array:
 
 
 @mistake(
-    """You divided by the standard deviation or the full range, which one extreme value can
-    stretch. The IQR is the width of the middle half."""
+    """You divided by the standard deviation or by the full range. One extreme value can change both
+    a lot. Divide by the IQR, which covers only the middle half of the values."""
 )
 def another_spread(X: Array) -> Array:
     return _divide(_centred(X), X.std(axis=0))
@@ -128,8 +137,8 @@ def full_range(X: Array) -> Array:
 
 
 @mistake(
-    """You asked for the percentiles 0.25 and 0.75, both next to the minimum. Percentiles run from
-    0 to 100; it is quantiles that run from 0 to 1."""
+    """You used the percentiles 0.25 and 0.75, which are both very close to the minimum. Percentiles
+    go from 0 to 100. Quantiles go from 0 to 1."""
 )
 def fractions_for_percentiles(X: Array) -> Array:
     return _divide(_centred(X), np.ptp(np.percentile(X, [0.25, 0.75], axis=0), axis=0))
@@ -141,14 +150,17 @@ def fractions_for_all_three(X: Array) -> Array:
     return _divide(X - middle, upper - lower)
 
 
-@mistake("Your signs are flipped. The IQR is the upper quartile minus the lower one.")
+@mistake(
+    """Your results have the wrong sign. Subtract the median from the values, and the 25th
+    percentile from the 75th.""",
+)
 def quartiles_swapped(X: Array) -> Array:
     return _divide(_centred(X), -_iqr(X))
 
 
 @mistake(
-    """You picked the quartiles from the sorted values by position. A quartile often falls between
-    two values, and is then interpolated."""
+    """You took the 25th and 75th percentiles directly from the sorted values. A percentile often
+    falls between two values, and then you must interpolate."""
 )
 def not_interpolated(X: Array) -> Array:
     ordered = np.sort(X, axis=0)
@@ -156,8 +168,8 @@ def not_interpolated(X: Array) -> Array:
 
 
 @mistake(
-    """You picked the median from the sorted values by position. With an even number of rows it lies
-    halfway between the middle two."""
+    """You took the median directly from the sorted values. With an even number of rows, the median
+    is halfway between the two middle values."""
 )
 def median_by_position(X: Array) -> Array:
     return _divide(X - np.sort(X, axis=0)[len(X) // 2], _iqr(X))
@@ -178,42 +190,48 @@ def whole_table_median(X: Array) -> Array:
     return _divide(X - np.median(X), _iqr(X))
 
 
-@mistake("You scaled each row, which compares one feature with another. Scale each column.")
+@mistake("You scaled each row, which mixes different features. Scale each column.")
 def along_rows(X: Array) -> Array:
     return robust_scale(X.T).T
 
 
-@mistake("You divided by an IQR of 0. Such a column should only have its median subtracted.")
+@mistake("You divided by an IQR of 0. For such a column, only subtract the median.")
 def unguarded(X: Array) -> Array:
     return _centred(X) / _iqr(X)
 
 
 @mistake(
-    """A column with an IQR of 0 comes out as all zeros, which erases its few unusual values. Keep
-    their distance from the median."""
+    """A column with an IQR of 0 becomes all zeros, so its few unusual values are lost. Keep their
+    differences from the median."""
 )
 def column_erased(X: Array) -> Array:
     return robust_scale(X) * (_iqr(X) > 0)
 
 
-@mistake("A column with an IQR of 0 comes out unchanged. Its median should still be subtracted.")
+@mistake(
+    "A column with an IQR of 0 is unchanged in your result. You must still subtract its median."
+)
 def column_left_alone(X: Array) -> Array:
     return np.where(_iqr(X) > 0, robust_scale(X), X)
 
 
-@mistake("One IQR of 0 stops you dividing any column. Each column needs a decision of its own.")
+@mistake(
+    """When one column has an IQR of 0, you do not divide any column. Decide for each column
+    separately.""",
+)
 def one_decision(X: Array) -> Array:
     return robust_scale(X) if _iqr(X).all() else _centred(X)
 
 
-@mistake("Your guard raises every IQR below 1 to 1. Only an IQR of exactly 0 needs replacing.")
+@mistake("You replace every IQR below 1 with 1. Replace only an IQR that is exactly 0.")
 def iqr_at_least_one(X: Array) -> Array:
     return _centred(X) / np.maximum(_iqr(X), 1)
 
 
 @mistake(
-    """An IQR that is 0 or very small comes out wrong. The usual cause is a small constant added to
-    it, or a test for "nearly 0". Skip the division where it is exactly 0, and only there.""",
+    """Ordinary tables pass, but a table with a zero or very small IQR fails. The usual cause is
+    adding a small constant to the IQR, or testing for "nearly 0". Skip the division only when the
+    IQR is exactly 0.""",
     by_symptom=True,
 )
 def epsilon_guard(X: Array) -> Array:
@@ -221,8 +239,8 @@ def epsilon_guard(X: Array) -> Array:
 
 
 @mistake(
-    """With integer input, your results lose their decimals. A copy of an integer array, or an
-    array made like it, can hold only integers."""
+    """When X holds integers, your results lose their decimals. The usual cause is storing them in a
+    copy of X, or in another array of integers. Use an array of floats."""
 )
 def integer_result(X: Array) -> Array:
     return robust_scale(X).astype(X.dtype)

@@ -22,30 +22,35 @@ exercise = Exercise(
     steps_to_shrink,
     title="Count the steps without taking them",
     statement=r"""
-        Along a direction of curvature $\lambda$, each step multiplies the distance to the bottom
-        by $1 - \alpha\lambda$. A negative factor means that the step lands on the other side; it
-        is the size of the distance that counts.
+        In a direction with curvature $\lambda$, each step multiplies the distance to the bottom by
+        the factor $1 - \alpha\lambda$. A negative factor means that the step ends on the other side
+        of the bottom. Only the absolute value of the distance matters here.
 
-        `curvatures` holds one or more positive numbers, in no particular order, `alpha` is
-        positive, and `fraction` lies strictly between 0 and 1. Return the smallest whole number of
-        steps after which **every** direction has at most `fraction` of its starting distance left.
-        If that never happens, return `np.inf`. No tested answer is above 20,000.
+        `curvatures` holds one or more positive numbers, in any order. `alpha` is positive.
+        `fraction` is greater than 0 and less than 1.
+
+        Return the smallest whole number of steps after which **every** direction has at most
+        `fraction` of its starting distance left. If that never happens, return `np.inf`. In the
+        tests, no finite answer is above 20,000.
 
         For example, curvatures `[1, 6]` and `alpha = 0.3` give the factors 0.7 and -0.8. For
-        `fraction = 0.5` the answer is 4, since $0.8^3 = 0.512$ and $0.8^4 = 0.4096$.
+        `fraction = 0.5` the answer is 4, because $0.8^3 = 0.512$ and $0.8^4 = 0.4096$.
     """,
     results=[Result("steps")],
     hints=[
-        "After k steps, how much of one direction's distance is left? Which direction is slowest?",
-        """Only the factor that is largest in absolute value matters. It can belong to the flattest
-        direction or to the steepest. What if it is 1 or more? What if it is 0?""",
-        """Find the largest absolute factor. If it is at least 1, the answer is infinite. Otherwise
-        count how often you must multiply by it to reach the fraction: with a loop, or by dividing
-        two logarithms and rounding up. A factor of 0 has no logarithm, and needs one step.""",
+        """After k steps, how much of the distance is left in one direction? Which direction is the
+        slowest?""",
+        """Only the factor with the largest absolute value matters. It can belong to the flattest
+        direction or to the steepest. What happens if its absolute value is 1 or more? What happens
+        if it is 0?""",
+        """Find the largest absolute factor. If it is 1 or more, the answer is infinite. If it is 0,
+        the answer is one step. Otherwise, count how many times you must multiply by it to reach the
+        fraction. You can use a loop, or divide two logarithms and round up.""",
     ],
     reasoning="""
-        After k steps a direction keeps |1 - alpha * lambda| ** k of its distance, so the largest
-        factor finishes last. Taking logarithms solves for k, and rounding up makes it whole.
+        After k steps, the fraction of the distance that is left is |1 - alpha * lambda| ** k. So
+        the direction with the largest absolute factor finishes last. Logarithms give k, and
+        rounding up gives a whole number of steps.
     """,
 )
 
@@ -69,9 +74,12 @@ def ordinary(rng: Rng) -> Cases:
     yield case(*_clear_case(rng, np.array([rng.integers(2, 9)]), 0.1))
     yield case(*_clear_case(rng, rng.uniform([3, 0.1, 20, 1], [5, 0.3, 30, 2]).round(2), 0.9))
     yield case(*_clear_case(rng, rng.integers(1000, 2000, 3) * [1, 1000, 100], 0.7))
+    flat = rng.uniform(1, 1.2, 1).round(2)
+    yield case(flat, 0.5, 0.9, note="one step is enough")
+    yield case(np.array([rng.integers(2, 9), 1]), 0.00022, 0.1, note="a very slow run")
 
 
-@exercise.part("steps that overshoot or land exactly")
+@exercise.part("steps that overshoot, or reach the goal exactly")
 def overshoot(rng: Rng) -> Cases:
     yield case(*_clear_case(rng, np.array([2, rng.integers(4, 9)]), 0.95))
     yield case(*_clear_case(rng, rng.uniform([2, 8, 1], [3, 9, 2]).round(1), 0.99))
@@ -80,11 +88,12 @@ def overshoot(rng: Rng) -> Cases:
     yield case(np.array([exact, 3 * exact]), 0.5 / exact, 0.5, note="exactly the fraction is left")
 
 
-@exercise.part("runs that never arrive")
+@exercise.part("runs that never reach the goal")
 def never(rng: Rng) -> Cases:
     yield case(np.array([1, rng.integers(5, 9)]), 0.5, 0.1)
     yield case(np.array([1, 8, rng.integers(2, 7)]), 0.25, 0.1, note="exactly the critical rate")
     yield case(rng.uniform([0.5, 30, 2], [1, 40, 3]).round(1), 0.07, 0.01)
+    yield case(np.array([rng.integers(3, 9)]), 1, 0.5, note="only one direction")
 
 
 @exercise.right
@@ -115,41 +124,48 @@ def _adjusted(adjust: Callable[[float], float], *run: Any) -> float:
 
 
 @mistake(
-    """You are one step short: a little more than the fraction is still left. A formula's count must
-    be rounded up, and a loop's count must include the step that it has just taken."""
+    """Your count is one step too small, so more than the fraction is still left. If you use a
+    formula, round up. If you use a loop, count the last step too."""
 )
 def rounded_down(*run: Any) -> float:
     return _adjusted(math.floor, *run)
 
 
-@mistake("Your count is not a whole number. Round it up: descent takes no part steps.")
+@mistake(
+    """Your count is not a whole number. Round it up, because gradient descent takes only whole
+    steps.""",
+)
 def not_rounded(*run: Any) -> float:
     return _adjusted(float, *run)
 
 
 @mistake(
-    "You count one step too many. Before any step the count is 0 and all the distance is left."
+    """Your count is one step too large. Before the first step, the count is 0 and the whole
+    distance is left."""
 )
 def one_too_many(*run: Any) -> float:
     return steps_to_shrink(*run) + 1
 
 
-@mistake("You take another step when exactly the fraction is left. 'At most' allows that much.")
+@mistake(
+    """You take another step when exactly the fraction is left. "At most" means that this is already
+    enough.""",
+)
 def strictly_below(*run: Any) -> float:
     return steps_to_shrink(*run) + (_exact(*run) == 1)
 
 
 @mistake(
-    """Your count is far too small, as when the two logarithms are divided the wrong way round. A
-    smaller fraction should need more steps."""
+    """Your count is much too small. You get this count if you divide the two logarithms in the
+    wrong order. A smaller fraction should need more steps."""
 )
 def logarithms_swapped(*run: Any) -> float:
     return _adjusted(lambda steps: math.ceil(1 / steps), *run)
 
 
 @mistake(
-    """You followed the steepest direction, or stopped when the first direction arrived. The run
-    is finished only when the slowest one is."""
+    """Your count is for the steepest direction, or for the direction that finishes first. The run
+    is finished only when the slowest direction has finished."""
 )
 def fastest_direction(curvatures: Array, alpha: float, fraction: float) -> float:
     return steps_to_shrink(curvatures.max(keepdims=True), alpha, fraction)
@@ -161,8 +177,9 @@ def first_to_arrive(curvatures: Array, alpha: float, fraction: float) -> float:
 
 
 @mistake(
-    """You followed only the flattest direction, or compared the factors with their signs. Near the
-    critical rate the steepest direction has a factor close to -1, and finishes last."""
+    """Your count is for the flattest direction only. This also happens if you compare the factors
+    without taking absolute values. Near the critical rate, the steepest direction has a factor
+    close to -1, so it can finish last."""
 )
 def overshoot_ignored(curvatures: Array, alpha: float, fraction: float) -> float:
     return steps_to_shrink(curvatures.min(keepdims=True), alpha, fraction)
@@ -173,7 +190,10 @@ def flattest_by_formula(curvatures: Array, alpha: float, fraction: float) -> flo
     return np.ceil(_exact(curvatures.min(keepdims=True), alpha, fraction))
 
 
-@mistake("Only the first or the last curvature decides your count, but any may be the slowest.")
+@mistake(
+    """Your count uses only the first or the last curvature. The curvatures are not sorted, so any
+    of them can be the slowest.""",
+)
 def assumed_sorted(curvatures: Array, alpha: float, fraction: float) -> float:
     return steps_to_shrink(curvatures[-1:], alpha, fraction)
 
@@ -183,30 +203,39 @@ def both_ends(curvatures: Array, alpha: float, fraction: float) -> float:
     return steps_to_shrink(curvatures[[0, -1]], alpha, fraction)
 
 
-@mistake("You treat any overshoot as divergence. A factor between -1 and 0 still shrinks.")
+@mistake(
+    """You return infinity whenever a step overshoots. A factor between -1 and 0 still makes the
+    distance smaller.""",
+)
 def overshoot_means_never(curvatures: Array, alpha: float, fraction: float) -> float:
     return np.inf if alpha * curvatures.max() > 1 else steps_to_shrink(curvatures, alpha, fraction)
 
 
-@mistake("You give up too early and call a slow run endless. An answer can be as large as 20,000.")
+@mistake("You return infinity for a run that is only slow. An answer can be as large as 20,000.")
 def gives_up_early(*run: Any) -> float:
     steps = steps_to_shrink(*run)
     return steps if steps < 1000 else np.inf
 
 
-@mistake("You removed that fraction of the distance. It is the fraction that may be left.")
+@mistake(
+    """You counted the steps that remove that fraction of the distance. `fraction` is the part of
+    the distance that may be left.""",
+)
 def fraction_removed(curvatures: Array, alpha: float, fraction: float) -> float:
     return steps_to_shrink(curvatures, alpha, 1 - fraction)
 
 
-@mistake("You squared the factor, which is how the cost shrinks. The question is about distance.")
+@mistake(
+    """Your count matches the square of the factor, which describes how the cost falls. This
+    exercise is about the distance, so do not square the factor.""",
+)
 def cost_for_distance(curvatures: Array, alpha: float, fraction: float) -> float:
     return steps_to_shrink(curvatures, alpha, fraction**0.5)
 
 
 @mistake(
-    """A factor of 0 has no logarithm. That direction reaches the bottom at once, which still takes
-    one step."""
+    """Your function fails when the factor is 0. That direction reaches the bottom in exactly one
+    step. Zero has no logarithm, so handle this case separately."""
 )
 def zero_factor(*run: Any) -> float:
     return steps_to_shrink(*run) if _exact(*run) else 0
@@ -219,8 +248,9 @@ def logarithm_of_zero(curvatures: Array, alpha: float, fraction: float) -> float
 
 
 @mistake(
-    """A run that never arrives gets a count. If any factor is 1 or more in absolute value, exactly
-    1 included, that distance never shrinks and the answer is infinite.""",
+    """Your function fails only on runs that never reach the goal. If any factor has an absolute
+    value of 1 or more, that distance never gets smaller. This includes exactly 1. Return infinity
+    for these runs.""",
     by_symptom=True,
 )
 def divergence_missed(curvatures: Array, alpha: float, fraction: float) -> float:
