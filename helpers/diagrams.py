@@ -42,7 +42,7 @@ def _arrow(ax: Axes, start: Point, end: Point) -> None:
 def folds(count: int = 5) -> None:
     """Cross-validation: each of `count` folds takes a turn as the test rows."""
     ax = _canvas(count + 2.5, count + 1.8, 0.4 * (count + 2))
-    _label(ax, (1 + count / 2, 0.4), f"the rows, dealt into {count} folds")
+    _label(ax, (1 + count / 2, 0.4), f"the rows, divided into {count} folds")
     for turn in range(count):
         y = turn + 1.3
         _label(ax, (0.45, y), f"fit {turn + 1}")
@@ -54,8 +54,8 @@ def folds(count: int = 5) -> None:
     ax.plot([count + 1.35, count + 2.45], [count + 0.85] * 2, color="black", linewidth=1)
     _label(ax, (count + 1.9, count + 1.3), "mean")
     plots.show(
-        f"The rows are dealt into {count} folds. In each of {count} fits, a different fold is "
-        "tested and the others are trained on. The scores are then averaged."
+        f"The rows are divided into {count} folds. Each of the {count} fits uses a different fold "
+        "for testing, and the other folds for training. The result is the mean of the scores."
     )
 
 
@@ -75,8 +75,8 @@ def fit_and_transform() -> None:
     _arrow(ax, (4.5, 4), (3.4, 4))
     _arrow(ax, (7.5, 4), (8.6, 4))
     plots.show(
-        "Only the training rows go into fit, which learns a mean and a sigma. Those same numbers "
-        "are used to transform both the training rows and the test rows."
+        "Only the training rows go into fit, which learns a mean and a sigma. The same numbers "
+        "then transform both the training rows and the test rows."
     )
 
 
@@ -112,4 +112,4 @@ def column_transformer(fitted: Any) -> None:
     total = _columns(routes[-1][2].stop)
     _label(ax, (len(routes) / 2, results_top + 2.8), f"side by side: one table of {total}")
     told = "; ".join(f"{', '.join(names)} through {', '.join(steps)}" for names, steps, _ in routes)
-    plots.show(f"Each group of columns takes its own route: {told}. Together they make {total}.")
+    plots.show(f"Each group of columns has its own steps: {told}. Together they make {total}.")

@@ -75,7 +75,7 @@ def mean_errors() -> pd.DataFrame:
 
 def figure() -> vega.Spec:
     scores = vega.Panel(
-        "Error with the ticked steps fitted before the split",
+        "Error if the chosen steps are fitted before the split",
         [
             "Reported on the test rows: {1000 * now.reported:$,.3r}",
             "True, on new sales: {1000 * now.actual:$,.3r}",
@@ -93,9 +93,9 @@ def figure() -> vega.Spec:
         scores.draw("symbol", x="size", y=f"now.{column}", fill=colour)
 
     harms = vega.Panel(
-        "What each leak hides, on its own",
-        ["Fall in the reported error, with {size} sales"],
-        vega.axis("Error hidden ($1000s)", -1, 13),
+        "The effect of each leak alone",
+        ["How much it lowers the reported error, with {size} sales"],
+        vega.axis("Fall in reported error ($1000s)", -1, 13),
         vega.rows_axis([name.replace(" ", "|") for name in STEPS.values()]),
     )
     # A choice of leaks is a binary number, with the first step as its highest digit.
@@ -104,13 +104,14 @@ def figure() -> vega.Spec:
         hidden = f"(at_size[0].reported - at_size[{digit}].reported)"
         fill = vega.live(f"{step} ? '{ORANGE}' : '#CCCCCC'")
         harms.draw("rect", x=0, x2=hidden, y=row - 0.3, y2=row + 0.3, fill=fill)
-        label = f"format(10 * round(100 * {hidden}), '$,') + ({step} ? ' (ticked)' : '')"
+        label = f"format(10 * round(100 * {hidden}), '$,') + ({step} ? ' (chosen)' : '')"
         harms.draw("text", x=f"max({hidden}, 0)", y=row, text=vega.live(label), dx=4, dy=4)
 
     return vega.explorer(
         "The reported and the true error of a house-price model when preprocessing steps are "
-        "fitted before the split. A leaky scaler or imputer hides almost no error. Leaky target "
-        "encoding and feature selection each hide thousands of dollars.",
+        "fitted before the split. With a leaky scaler or imputer, the two errors are almost "
+        "equal. With leaky target encoding or feature selection, the reported error is thousands "
+        "of dollars too low.",
         [
             *(
                 vega.checkbox(step, f"{name} before the split", step == "scaler")

@@ -16,33 +16,38 @@ def mean_of_earlier(times: Array, y: Array, default: float) -> Array:
 
 exercise = Exercise(
     mean_of_earlier,
-    title="Repair a feature that sees the future",
+    title="Fix a feature that uses the future",
     statement="""
-        "The average price so far" is a fair feature, provided that it uses only sales that were
-        known at the time.
+        "The mean price so far" is a fair feature, if it uses only sales that were known at that
+        time.
 
-        `times` (integers, such as month numbers) and `y` (integers or floats) have shape `(m,)`.
-        The rows come in any order, and several may share a time. Return `m` numbers, in the order
-        of the rows: for each row, the mean of `y` over all rows with a **strictly earlier** time,
-        or the number `default` if there are none.
+        `times` and `y` have shape `(m,)`. `times` holds integers, such as month numbers. `y` holds
+        integers or floats. The rows can be in any order, and several rows can have the same time.
 
-        `times = [2, 1, 2, 3]`, `y = [30, 10, 50, 70]` and `default = 5` give `[10, 5, 10, 30]`.
+        Return `m` numbers, in the order of the rows. For each row, return the mean of `y` over all
+        rows with a **strictly earlier** time. An equal time is not earlier. If there are no earlier
+        rows, return the number `default` for that row.
 
-        A colleague wrote the version below. It leaks in three ways. Find them, and write one that
-        does not. A loop is fine.
+        For example, `times = [2, 1, 2, 3]`, `y = [30, 10, 50, 70]` and `default = 5` give
+        `[10, 5, 10, 30]`.
+
+        A colleague wrote the version below. It leaks in three ways. Find them, and write a version
+        that does not leak. You may use a loop.
     """,
     results=[Result("means")],
     hints=[
-        "Work the example through the colleague's code. Whose prices go into each of its results?",
-        """A row's position says nothing about its time. It may use neither its own price, nor one
-        from the same time, nor a later one that happens to stand above it.""",
-        """For each row, make a mask of the rows whose time is less than its own. If the mask picks
-        any, average their y; otherwise use the default. Collect the results as floats.""",
+        "Follow the colleague's code by hand on the example. Which prices does each result use?",
+        """A row's position says nothing about its time. A row must not use its own price, or a
+        price from the same time. It must not use a later price either, even if that price is higher
+        up in the table.""",
+        """For each row, make a boolean mask of the rows with a smaller time. If the mask selects
+        any rows, take the mean of their y. Otherwise use the default. Store the results as
+        floats.""",
     ],
     reasoning="""
-        Comparing times, and never positions, closes all three leaks: the row's own target, targets
-        from the same time, and later targets higher up the table. The default is given because
-        any number worked out from y would itself come from the future.
+        Comparing times instead of positions prevents all three leaks: the row's own target, targets
+        from the same time, and later targets that are higher up in the table. The default is an
+        argument because any number calculated from y would come from the future.
     """,
 )
 
@@ -58,19 +63,23 @@ def in_order(rng: Rng) -> Cases:
     yield case(np.array([0, 2, 5, 6, 9]), 3 * _prices(rng, 5) + [0, 1, 0, 0, 0], 0)
     yield case(np.array([7]), _prices(rng, 1), 150.0)
     yield case(np.array([1, 2, 4, 5]), _prices(rng, 4) * [0, -1, 1, 1], 7.5)
+    yield case(np.arange(-2, 3), _prices(rng, 2)[[0, 0, 1, 0, 1]], -2.5, note="repeated targets")
 
 
 @exercise.part("rows in any order")
 def shuffled(rng: Rng) -> Cases:
     yield case(np.array([3, 1, 2]), _prices(rng, 3), 5.5)
     yield case(rng.permutation(30)[:10], rng.normal(200, 50, 10).round(1), -1.0)
+    dates = np.array([20100301, 20091215, 20090630, 20080102])
+    yield case(dates, _prices(rng, 4), 5.5, note="the latest row comes first")
 
 
-@exercise.part("rows that share a time")
+@exercise.part("rows with the same time")
 def ties(rng: Rng) -> Cases:
     yield case(np.array([1, 2, 2, 3]), _prices(rng, 4), 5.5)
     times = rng.permutation(np.repeat([3, 4, 8, 9], [2, 4, 1, 3]))
     yield case(times, rng.normal(200, 50, 10).round(1), 180.0)
+    yield case(np.full(5, 4), _prices(rng, 5), 2.5, note="all rows have the same time")
 
 
 @exercise.right
@@ -93,8 +102,8 @@ SECTION = "Time"
 
 
 @exercise.mistake(
-    """Each row's own target is in its mean, so the feature holds part of the answer. Only strictly
-    earlier rows may count.""",
+    """Your means include the row's own target, so the feature contains part of the answer. Use only
+    strictly earlier rows.""",
     section=SECTION,
 )
 @exercise.show_bug
@@ -113,8 +122,8 @@ def own_target_but_for_the_first(times: Array, y: Array, default: float) -> Arra
 
 
 @exercise.mistake(
-    """You averaged the rows that stand above each row. The table need not be in time order, so
-    some of those come from the future.""",
+    """You averaged the rows that are above each row in the table. The table may not be in time
+    order, so some of those rows are from the future.""",
     section=SECTION,
 )
 def position_for_time(times: Array, y: Array, default: float) -> pd.Series:
@@ -122,7 +131,7 @@ def position_for_time(times: Array, y: Array, default: float) -> pd.Series:
 
 
 @exercise.mistake(
-    "Your results are in time order. Each must go back to the position of its own row.",
+    "Your results are sorted by time. Put each result back in the position of its own row.",
     section=SECTION,
 )
 def left_sorted(times: Array, y: Array, default: float) -> Array:
@@ -135,8 +144,9 @@ def left_sorted_with_ties(times: Array, y: Array, default: float) -> pd.Series:
 
 
 @exercise.mistake(
-    """Only rows that share a time go wrong. The usual cause is that one of them uses the target of
-    another. Neither is earlier than the other, wherever sorting puts them.""",
+    """Your function fails only when some rows have the same time. The usual cause is that one of
+    these rows uses the target of another. Neither row is earlier, even if sorting puts one of them
+    first.""",
     section=SECTION,
     by_symptom=True,  # the default sorts of NumPy and pandas leave ties in no fixed order
 )
@@ -151,7 +161,7 @@ def all_but_itself(times: Array, y: Array, default: float) -> list[float]:
 
 
 @exercise.mistake(
-    "You averaged the later rows, which are just the ones that were not yet known.",
+    "You averaged the later rows. Their targets were not yet known. Average the earlier rows.",
     section=SECTION,
 )
 def later_rows(times: Array, y: Array, default: float) -> list[float]:
@@ -159,7 +169,7 @@ def later_rows(times: Array, y: Array, default: float) -> list[float]:
 
 
 @exercise.mistake(
-    "A row with nothing before it must get `default`, and yours gets something else.",
+    "A row with no earlier rows must get `default`. Your function gives it another value.",
     section=SECTION,
 )
 def default_unused(times: Array, y: Array, default: float) -> Array:
@@ -177,8 +187,8 @@ def nan_or_default(times: Array, y: Array, default: float) -> list[float]:
 
 
 @exercise.mistake(
-    """A row with nothing before it gets the mean of all the targets, which comes from its future.
-    It must get `default`.""",
+    """A row with no earlier rows gets the mean of all the targets. That mean uses the future. The
+    row must get `default`.""",
     section=SECTION,
 )
 def overall_mean_first(times: Array, y: Array, default: float) -> Array:
@@ -186,8 +196,8 @@ def overall_mean_first(times: Array, y: Array, default: float) -> Array:
 
 
 @exercise.mistake(
-    """A row gets `default` although it has earlier rows. Their targets may be 0 or negative: ask
-    whether there are any such rows, and not what they hold.""",
+    """A row gets `default` although it has earlier rows. The targets of those rows can be 0 or
+    negative. Test whether earlier rows exist, and do not test their values.""",
     section=SECTION,
 )
 def zero_taken_for_none(times: Array, y: Array, default: float) -> list[float]:
@@ -200,8 +210,8 @@ def total_must_be_positive(times: Array, y: Array, default: float) -> list[float
 
 
 @exercise.mistake(
-    """You averaged the means of the earlier times, so a quiet month weighs as much as a busy one.
-    Every earlier row should count once.""",
+    """You calculated a mean for each earlier time, and then averaged those means. A month with one
+    sale then counts as much as a month with many. Every earlier row should count once.""",
     section=SECTION,
 )
 def mean_of_means(times: Array, y: Array, default: float) -> pd.Series:

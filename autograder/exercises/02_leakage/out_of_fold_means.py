@@ -18,38 +18,42 @@ def out_of_fold_means(categories: Array, y: Array, folds: Array) -> Array:
 
 exercise = Exercise(
     out_of_fold_means,
-    title="Target encoding that cannot see its own answer",
+    title="Target encoding without the row's own target",
     statement="""
-        Keeping the test rows out of a target encoding is half the cure. A training row's code
-        still holds its own price, so a model learns to trust the code too much. The other half is
-        to encode each training row from folds that it is not in.
+        A target encoding must not use the test rows. But that is not enough. The encoded value of a
+        training row still includes that row's own price. The model then relies on the encoded
+        column too much. To prevent this, encode each training row using only the other folds.
 
-        `categories` (integer labels), `y` (integers or floats) and `folds` (integers from 0 to
-        k - 1, all in use, with k at least 2) have shape `(m,)`, in any order. Return `m` numbers,
-        in the order of the rows. For each row:
+        The three inputs have shape `(m,)`, and the rows can be in any order.
 
-        - the mean of `y` over the rows that have **its category and another fold**;
-        - if there are none, the mean of `y` over **all rows of the other folds**.
+        - `categories` holds integer labels.
+        - `y` holds integers or floats.
+        - `folds` holds integers from 0 to k - 1. There are at least 2 folds, and no fold is empty.
+
+        Return `m` numbers, in the order of the rows. For each row, return the mean of `y` over the
+        rows that have **the same category and a different fold**. If there are no such rows, use a
+        *fallback*: the mean of `y` over **all rows of the other folds**.
 
         | `categories` | `y` | `folds` | result | why |
         |---|---|---|---|---|
-        | 7 | 10 | 0 | 40 | category 7 outside fold 0: 30 and 50 |
-        | 7 | 30 | 1 | 10 | category 7 outside fold 1: only 10 |
+        | 7 | 10 | 0 | 40 | category 7 outside fold 0 has 30 and 50 |
+        | 7 | 30 | 1 | 10 | category 7 outside fold 1 has only 10 |
         | 7 | 50 | 1 | 10 | the same |
-        | 4 | 90 | 0 | 40 | no category 4 outside fold 0, so all of fold 1 |
+        | 4 | 90 | 0 | 40 | no category 4 outside fold 0, so use all of fold 1 |
     """,
     results=[Result("encoded")],
     hints=[
-        "Take one row. Which rows may it learn from at all? Which of those are like it?",
-        """Two masks do it: "in another fold" and "in the same category". The fallback needs only
-        the first. No target from a row's own fold may reach it by either route.""",
-        """Make an array of floats. For each row, combine the two masks. If they pick any rows,
-        store the mean of their y; otherwise store the mean of y over the other folds.""",
+        """Start with one row. Which rows may it use at all? Which of those rows have the same
+        category?""",
+        """Use two boolean masks: "in another fold" and "in the same category". The fallback needs
+        only the first mask. A row must never use a target from its own fold.""",
+        """Make an array of floats. For each row, combine the two masks. If they select any rows,
+        store the mean of their y. Otherwise, store the mean of y over the other folds.""",
     ],
     reasoning="""
-        Each fold is treated as a small test set, so the codes that a model trains on are no better
-        than those it will get later. The fallback obeys the same rule: the mean of all of y would
-        let a little of the row's own target back in.
+        Each fold is treated as a small test set. So the encoded values that the model trains on are
+        no better than the values that it gets later. The fallback follows the same rule, because
+        the mean of all of y would include the row's own target.
     """,
 )
 
@@ -70,6 +74,8 @@ def ordinary(rng: Rng) -> Cases:
         yield case(categories, rng.normal(20, 60, len(folds)).round(2), folds)
     categories, folds = _table(rng, [1, 2], 2, 1)
     yield case(categories, (categories == 2).astype(int), folds, note="a target of 0s and 1s")
+    categories, folds = _table(rng, [-1, 0, 50_014], 3, 3)
+    yield case(categories, rng.integers(1, 4, len(folds)), folds, note="repeated targets")
 
 
 @exercise.part("a category that is in one fold only", points=2)
@@ -79,6 +85,8 @@ def unseen(rng: Rng) -> Cases:
     categories, folds = _table(rng, [1, 2], 3, 4)
     categories, folds = np.r_[9, categories, 9, 0], np.r_[2, folds, 2, 1]
     yield case(categories, rng.normal(200, 60, len(folds)).round(2), folds)
+    y = rng.choice(np.arange(10, 100), 6, replace=False)
+    yield case(rng.permutation(6), y, rng.permutation(6), note="each row has its own fold")
 
 
 @exercise.right
@@ -111,8 +119,8 @@ SECTION = "Target encoding"
 
 
 @exercise.mistake(
-    """You averaged over the whole category, so each row's own target is in its code. Rows of its
-    own fold must be left out.""",
+    """You averaged all the rows of the category, so each result includes the row's own target.
+    Leave out the rows of the row's own fold.""",
     section=SECTION,
 )
 def folds_ignored(categories: Array, y: Array, folds: Array) -> pd.Series:
@@ -120,8 +128,8 @@ def folds_ignored(categories: Array, y: Array, folds: Array) -> pd.Series:
 
 
 @exercise.mistake(
-    """You averaged within each row's own fold, its own target included. A fold is encoded from all
-    the others.""",
+    """You averaged the rows of each row's own fold, including the row itself. Use the other folds
+    instead.""",
     section=SECTION,
 )
 def own_fold(categories: Array, y: Array, folds: Array) -> pd.Series:
@@ -129,8 +137,7 @@ def own_fold(categories: Array, y: Array, folds: Array) -> pd.Series:
 
 
 @exercise.mistake(
-    """You left out the row itself but kept the rest of its fold. The whole fold is held out
-    together.""",
+    "You left out the row itself, but used the other rows of its fold. Leave out the whole fold.",
     section=SECTION,
 )
 def only_the_row_left_out(categories: Array, y: Array, folds: Array) -> list[float]:
@@ -139,8 +146,8 @@ def only_the_row_left_out(categories: Array, y: Array, folds: Array) -> list[flo
 
 
 @exercise.mistake(
-    """Every row gets the mean of all the other folds, whatever its category. That is only the
-    fallback.""",
+    """Every row gets the mean of all the other folds, and its category is ignored. That mean is
+    only the fallback.""",
     section=SECTION,
 )
 def category_ignored(categories: Array, y: Array, folds: Array) -> list[float]:
@@ -148,8 +155,9 @@ def category_ignored(categories: Array, y: Array, folds: Array) -> list[float]:
 
 
 @exercise.mistake(
-    """You averaged the other folds' means, so a fold with one row of the category weighs as much
-    as a fold with many. Every row should count once.""",
+    """You calculated a mean for each of the other folds, and then averaged those means. A fold with
+    one row of the category then counts as much as a fold with many. Every row should count
+    once.""",
     section=SECTION,
 )
 def mean_of_fold_means(categories: Array, y: Array, folds: Array) -> list[float]:
@@ -158,7 +166,7 @@ def mean_of_fold_means(categories: Array, y: Array, folds: Array) -> list[float]
 
 
 @exercise.mistake(
-    "Your codes come out fold by fold. Each must go back to the position of its own row.",
+    "Your results are sorted by fold. Put each result back in the position of its own row.",
     section=SECTION,
 )
 def in_fold_order(categories: Array, y: Array, folds: Array) -> Array:
@@ -166,8 +174,8 @@ def in_fold_order(categories: Array, y: Array, folds: Array) -> Array:
 
 
 @exercise.mistake(
-    """Every row has the code that was meant for the last fold. Each pass over the folds must write
-    to the rows of its own fold only.""",
+    """Every row gets the value that is right for the last fold. In a loop over the folds, write
+    only to the rows of the current fold.""",
     section=SECTION,
 )
 def last_fold_overwrites(categories: Array, y: Array, folds: Array) -> list[float]:
@@ -176,8 +184,8 @@ def last_fold_overwrites(categories: Array, y: Array, folds: Array) -> list[floa
 
 
 @exercise.mistake(
-    """Your fallback is the mean of all of y, which includes the row's own target: a small leak
-    through the back door. It too must come from the other folds.""",
+    """Your fallback is the mean of all of y. That includes the row's own target, so it is a small
+    leak. The fallback must also use only the other folds.""",
     section=SECTION,
 )
 def fallback_leaks(categories: Array, y: Array, folds: Array) -> list[float]:
@@ -185,8 +193,8 @@ def fallback_leaks(categories: Array, y: Array, folds: Array) -> list[float]:
 
 
 @exercise.mistake(
-    """Your fallback is the mean of the categories' means, so a rare category weighs as much as a
-    common one. Average the rows of the other folds.""",
+    """Your fallback is the mean of the category means. A rare category then counts as much as a
+    common one. Take the mean of the rows of the other folds.""",
     section=SECTION,
 )
 def fallback_over_categories(categories: Array, y: Array, folds: Array) -> list[float]:
@@ -198,8 +206,8 @@ def fallback_over_categories(categories: Array, y: Array, folds: Array) -> list[
 
 
 @exercise.mistake(
-    """A category whose targets are all 0 gets the fallback. Ask whether the other folds have any
-    rows of the category, and not what those rows hold.""",
+    """A category gets the fallback when its mean is 0. Test whether the other folds have rows of
+    that category, and do not test their values.""",
     section=SECTION,
 )
 def zero_taken_for_none(categories: Array, y: Array, folds: Array) -> Array:
@@ -208,8 +216,8 @@ def zero_taken_for_none(categories: Array, y: Array, folds: Array) -> Array:
 
 
 @exercise.mistake(
-    """A category that is in no other fold has nothing to average, and your code for it is NaN or
-    0. It needs the fallback in the statement.""",
+    """You return NaN or 0 for a category that is in no other fold. Use the fallback from the
+    statement for these rows.""",
     section=SECTION,
 )
 def no_fallback(categories: Array, y: Array, folds: Array) -> list[float]:

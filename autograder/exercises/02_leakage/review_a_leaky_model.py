@@ -3,46 +3,51 @@ from autograder.authoring import Written
 exercise = Written(
     title="Review a colleague's model",
     question="""
-        A colleague wants to predict the price of a house on the day it is first advertised. They
-        report a cross-validated R² of 0.97, from shuffled folds, and describe their work:
+        A colleague wants to predict the price of a house on the day when it is first advertised.
+        They report a cross-validated R² of 0.97, from shuffled folds. They describe their work:
 
-        1. They z-scored all 3,000 rows before making the folds.
-        2. One feature is the agent's commission, which is a percentage of the sale price that
-           varies from agent to agent. Its correlation with price is only 0.7, so they kept it.
-        3. A house that was advertised on several websites has one row for each.
+        1. They turned all 3,000 rows into z-scores before they made the folds.
+        2. One feature is the agent's commission (the fee for selling the house). It is a percentage
+           of the sale price, and each agent has a different percentage. Its correlation with price
+           is only 0.7, so they kept it.
+        3. A house that was advertised on several websites has one row for each website.
 
-        They offer to move the scaler into a `Pipeline`, "which will get rid of any leakage". In
-        about 150 words, say how much you expect each of the three to have raised the score, and
-        why; what the `Pipeline` will and will not mend; and what you would do about the rest.
+        They offer to move the scaler into a `Pipeline`, "which will remove any leakage". Reply in
+        about 150 words.
+
+        - How much do you expect each of the three points to raise the score, and why?
+        - What will the `Pipeline` fix, and what will it not fix?
+        - What would you do about the other problems?
     """,
     rubric=[
-        (1, "Scaling first is a leak, but a slight one: it sees no target, and rows are many."),
+        (1, "Scaling first is a small leak: the scaler sees no target, and there are many rows."),
         (
             1,
-            """The commission is made from the price and is unknown on the day, so it must go. A
-            modest correlation does not clear it.""",
+            """The commission is calculated from the price and is not known on that day, so it must
+            be removed. A moderate correlation does not show that it is safe.""",
         ),
         (
             1,
-            """Copies of a house fall on both sides of a split and reward memory. Remove them, or
-            keep each house's rows in one fold.""",
+            """Copies of a house are on both sides of a split, so a model can score well by
+            memorising. Remove the copies, or keep each house's rows in one fold.""",
         ),
-        (1, "The Pipeline mends only the scaling, so the score will hardly move."),
+        (1, "The Pipeline fixes only the scaling, so the score will change very little."),
     ],
     model_answer="""
-        The scaler matters least. It never sees a price, and the mean and spread of 3,000 rows
-        hardly differ from those of a training fold, so I expect a change in the third or fourth
-        decimal place, in either direction.
+        The scaler matters least. It never sees a price. The mean and the standard deviation of
+        3,000 rows are almost the same as those of the training rows. So I expect a change in the
+        third or fourth decimal place, up or down.
 
-        The commission is probably the worst. It is calculated from the sale price, so it does not
-        exist on the day of the advertisement. Its correlation is no defence: combined with
-        anything that hints at the agent's rate, it gives the price away. I would drop it.
+        The commission is probably the worst leak. It is calculated from the sale price, so it does
+        not exist on the day of the advertisement. Its correlation does not show that it is safe.
+        With any information about the agent's percentage, the model can calculate the price. I
+        would drop it.
 
-        The repeated houses may matter a great deal too, above all for a flexible model. Shuffled
-        folds put one copy in training and another in the test fold, which rewards memory. I would
-        keep one row for each house, or use folds grouped by house.
+        The repeated houses may also matter a lot, especially for a flexible model. Shuffled folds
+        put one copy in the training rows and another in the test fold, so the model can score well
+        by memorising. I would keep one row for each house, or use folds that are grouped by house.
 
-        The Pipeline refits its own steps in each fold, so it mends the scaling and nothing else.
-        It is worth having, but the score will stay near 0.97 until the other two are dealt with.
+        The Pipeline fits its own steps again in each fold, so it fixes only the scaling. It is
+        useful, but the score will stay near 0.97 until the other two leaks are fixed.
     """,
 )

@@ -20,26 +20,28 @@ def scale_split(X_train: Array, X_test: Array) -> Pair:
 exercise = Exercise(
     scale_split,
     title="Scale a split without a leak",
-    statement=r"""
-        `X_train` and `X_test` have the same columns, of integers or floats in any units. Return
-        `(Z_train, Z_test)`, shaped like the inputs: both tables turned into z-scores, column by
-        column, by a scaler that has learnt from the training rows alone.
+    statement="""
+        `X_train` and `X_test` have the same columns. They hold integers or floats, in any units.
+        Turn each column of both tables into z-scores. Your scaler must learn from the training rows
+        only. Return `(Z_train, Z_test)`, with the same shapes as the inputs.
 
-        No training column is constant, and the standard deviation divides by the number of rows.
-        The test set may be a single row, and may lie far from the training rows.
+        No training column is constant. For the standard deviation, divide by the number of rows.
+        The test set may have only one row, and its values may be far from the training values.
 
-        For example, training values 10 and 30 become -1 and 1, and a test value of 50 becomes 3.
+        For example, the training values 10 and 30 become -1 and 1. A test value of 50 then becomes
+        3.
     """,
     results=[Result("Z_train"), Result("Z_test", floor=1)],
     hints=[
-        "Imagine that the test rows arrive next year. Which numbers could you work out today?",
-        "There is one mean and one standard deviation for each column, and both tables use them.",
-        """Summarise each column of the training table. Then subtract those means from both tables
-        and divide both by those standard deviations, making new arrays.""",
+        "Imagine that the test rows arrive next year. Which numbers could you calculate today?",
+        """There is one mean and one standard deviation for each column. Both tables use the same
+        ones.""",
+        """Calculate the mean and the standard deviation of each training column. Subtract those
+        means from both tables, and divide both by those standard deviations. Make new arrays.""",
     ],
     reasoning="""
-        The scaler is part of the model, so it learns from the training rows alone. Using the same
-        mu and sigma twice means that a value gets the same z-score whichever table it is in.
+        The scaler is part of the model, so it learns from the training rows only. Both tables use
+        the same mu and sigma. So a value gets the same z-score in either table.
     """,
 )
 
@@ -50,6 +52,10 @@ def ordinary(rng: Rng) -> Cases:
     for train, test, spreads in [(4, 4, [1, 3, 0.5, 2]), (6, 3, [5.0]), (10, 4, [500, 1, 0.2])]:
         X = features(rng, train + test, spreads)
         yield case(X[:train], X[train:])
+    X = features(rng, 7, [2, 30, 1])
+    yield case(X[:2], X[2:], note="more test rows than training rows")
+    X = small_integers(rng, 4) - 5
+    yield case(X[[0, 1, 0, 2]], X[1:], note="some test rows are also training rows")
 
 
 @exercise.part("one test row, and test rows far away")
@@ -94,8 +100,8 @@ FIT, REFIT, SCALERS = "Fit on the training rows", "Refitting on the test rows", 
 
 
 @exercise.mistake(
-    """Your scaler learnt from the training and test rows together. That is the leak: change a
-    test row, and the scaled training rows change with it.""",
+    """Your scaler uses the test rows as well as the training rows. That is a leak. Calculate the
+    mean and the standard deviation from the training rows only.""",
     section=FIT,
 )
 def fitted_on_all_rows(X_train: Array, X_test: Array) -> Pair:
@@ -131,8 +137,8 @@ def averaged_scalers(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """You scaled the test rows by their own mean and standard deviation, as a second fit does.
-    The same value then gets different z-scores in the two tables.""",
+    """You scaled the test rows with their own mean and standard deviation. This happens if you fit
+    a second time. The same value then gets different z-scores in the two tables.""",
     section=REFIT,
 )
 def refitted_on_test(X_train: Array, X_test: Array) -> Pair:
@@ -146,7 +152,8 @@ def refitted_with_pandas(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "You centred the test rows on their own mean. The mean must come from the training rows too.",
+    """You subtracted the mean of the test rows from the test rows. Subtract the mean of the
+    training rows.""",
     section=REFIT,
 )
 def test_mean(X_train: Array, X_test: Array) -> Pair:
@@ -154,8 +161,8 @@ def test_mean(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """You divided the test rows by their own standard deviation. The spread must come from the
-    training rows too.""",
+    """You divided the test rows by their own standard deviation. Divide by the standard deviation
+    of the training rows.""",
     section=REFIT,
 )
 def test_sigma(X_train: Array, X_test: Array) -> Pair:
@@ -163,8 +170,8 @@ def test_sigma(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """Both tables are scaled by numbers learnt from the test rows. Only the training rows may be
-    learnt from, and a later fit replaces an earlier one.""",
+    """You scaled both tables with the mean and the standard deviation of the test rows. Use those
+    of the training rows. Note that a second call of `fit` replaces the first.""",
     section=FIT,
 )
 def fitted_on_test(X_train: Array, X_test: Array) -> Pair:
@@ -172,9 +179,9 @@ def fitted_on_test(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """The test rows came back in their raw units. They must not be learnt from, but they do need
-    transforming. If you meant to, check that you did not take the mean and spread from training
-    rows that were already scaled: those are 0 and 1, and change nothing.""",
+    """The test rows are still in their raw units. Do not fit on them, but do transform them. If you
+    tried to, check where your mean and standard deviation come from. For training rows that are
+    already scaled, they are 0 and 1, which change nothing.""",
     section=FIT,
 )
 def test_left_raw(X_train: Array, X_test: Array) -> Pair:
@@ -182,8 +189,8 @@ def test_left_raw(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """Your standard deviation divides by m - 1, the default of pandas and of `statistics.stdev`.
-    This course, like scikit-learn, divides by m, the number of rows.""",
+    """Your standard deviation divides by m - 1. That is the default in pandas and in
+    `statistics.stdev`. This course divides by m, the number of rows, as scikit-learn does.""",
     section=SCALERS,
     lesson="01",
 )
@@ -192,7 +199,8 @@ def sample_std(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "You summarised the whole training table at once. Each column needs numbers of its own.",
+    """You used a mean or a standard deviation of the whole training table. Each column needs its
+    own.""",
     section=SCALERS,
     lesson="01",
 )
@@ -211,7 +219,8 @@ def whole_table_mean(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "You summarised each row, which mixes the features of one example. Summarise each column.",
+    """You calculated a mean and a standard deviation for each row, which mixes different features.
+    Calculate them for each column.""",
     section=SCALERS,
     lesson="01",
 )
@@ -230,7 +239,8 @@ def each_row_alone(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "You divided by the variance, which is in squared units. A z-score divides by its root.",
+    """You divided by the variance. A z-score divides by the standard deviation, which is the square
+    root of the variance.""",
     section=SCALERS,
     lesson="01",
 )
@@ -253,8 +263,8 @@ def centred_range(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """Only the mean was divided by the standard deviation. Division comes before subtraction
-    unless brackets say otherwise.""",
+    """You divided only the mean by the standard deviation. Python divides before it subtracts, so
+    put the subtraction in brackets.""",
     section=SCALERS,
     lesson="01",
 )
@@ -264,7 +274,8 @@ def missing_brackets(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "You did one half of a z-score. It subtracts the mean and also divides by the spread.",
+    """You did only one of the two steps. A z-score subtracts the mean, and then divides by the
+    standard deviation.""",
     section=SCALERS,
     lesson="01",
 )
@@ -278,8 +289,8 @@ def not_centred(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """The test z-scores were cut off at a limit. A test row that is far from the training rows
-    should look far away: leave it as it comes.""",
+    """Your test z-scores are cut off at a limit. A test row that is far from the training rows
+    should get a z-score far from 0. Do not limit it.""",
     section=REFIT,
 )
 def clipped(X_train: Array, X_test: Array) -> Pair:
@@ -293,14 +304,15 @@ def clipped_to_training_range(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "The training rows came back in their raw units. Both tables need transforming.", section=FIT
+    "The training rows are still in their raw units. Transform both tables.", section=FIT
 )
 def train_left_raw(X_train: Array, X_test: Array) -> Pair:
     return X_train, _z(X_test, X_train)
 
 
 @exercise.mistake(
-    "Both of your results are the scaled training rows. The second should come from the test rows.",
+    """Both of your results are the scaled training rows. The second result should be the scaled
+    test rows.""",
     section=FIT,
 )
 def train_twice(X_train: Array, X_test: Array) -> Pair:
@@ -308,7 +320,7 @@ def train_twice(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    "You centred on the median, as robust scaling does. A z-score centres on the mean.",
+    "You subtracted the median, as robust scaling does. A z-score subtracts the mean.",
     section=SCALERS,
     lesson="01",
 )
@@ -323,8 +335,9 @@ def robust_scaling(X_train: Array, X_test: Array) -> Pair:
 
 
 @exercise.mistake(
-    """A column in very small units comes out wrong. A small constant added to its spread is not
-    small there, and no training column here needs a guard.""",
+    """A column in very small units is wrong. Your results match adding a small constant to the
+    standard deviation. For that column, the constant is not small. No training column is constant
+    here, so you do not need it.""",
     section="No fixed epsilon works",
     lesson="03",
 )

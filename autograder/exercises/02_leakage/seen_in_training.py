@@ -13,34 +13,37 @@ def seen_in_training(X_train: Array, X_test: Array) -> Array:
 
 exercise = Exercise(
     seen_in_training,
-    title="Find the rows that the model has met",
+    title="Find the test rows that the model has seen",
     statement="""
-        A test row that is also a training row tests only the model's memory. Find them.
+        If a test row is also a training row, it tests only the model's memory. Find these rows.
 
-        `X_train` and `X_test` have the same columns, of integers or floats, with no gaps. Return
-        one `True` or `False` (1 or 0 will do) for each row of `X_test`, in order: whether some
-        single row of `X_train` is **exactly** equal to it in every column. Either table may
-        repeat its own rows.
+        `X_train` and `X_test` have the same columns. They hold integers or floats, with no missing
+        values. Either table may have repeated rows.
 
-        With training rows `[1, 2]` and `[3, 4]`, the test rows `[3, 4]`, `[1, 4]` and `[2, 1]`
-        give `[True, False, False]`.
+        Return one `True` or `False` for each row of `X_test`, in order. (1 or 0 is also accepted.)
+        The answer is `True` if there is a row of `X_train` that is **exactly** equal to the test
+        row in every column.
+
+        For example, take the training rows `[1, 2]` and `[3, 4]`. The test rows `[3, 4]`, `[1, 4]`
+        and `[2, 1]` give `[True, False, False]`.
     """,
     results=[Result("seen")],
     hints=[
         "Start with one test row and one training row. When are they the same house?",
-        """Two rows match when all their columns agree, and a test row is seen when any training
-        row matches. Beware of `in` on a NumPy array: it does not compare whole rows.""",
-        """Turn each training row into a tuple and keep the tuples in a set. Then go through the
-        test rows in order, asking of each whether its tuple is in the set.""",
+        """Two rows match when all their columns are equal. A test row has been seen when any
+        training row matches it. Be careful with `in` on a NumPy array, because it does not compare
+        whole rows.""",
+        """Turn each training row into a tuple, and put the tuples in a set. Then go through the
+        test rows in order. For each row, test whether its tuple is in the set.""",
     ],
     reasoning="""
-        Tuples compare as whole rows, and a set finds one without a search, so this stays quick on
-        large tables. On an array, `row in X_train` is true if even one entry agrees.
+        Python compares tuples as whole rows. Looking up a tuple in a set is fast, even for a large
+        table. On an array, `row in X_train` is true even if only one entry is equal.
     """,
 )
 
 
-@exercise.part("copies, and rows that only look alike", points=2)
+@exercise.part("copies, and rows that only look similar", points=2)
 def ordinary(rng: Rng) -> Cases:
     a, b, c, d, e = rng.choice(np.arange(1, 10), 5, replace=False)
     yield case(np.array([[a, b], [c, d]]), np.array([[c, d], [a, d], [b, a], [e, e]]))
@@ -50,6 +53,8 @@ def ordinary(rng: Rng) -> Cases:
     X = features(rng, 3, [1, 3, 2])
     yield case(X, np.array([X[1], X[0], X[2] + 1]))
     yield case(np.array([[a], [b], [c]]), np.array([[d], [a]]))
+    yield case(X[:1], X[[1, 2]], note="one training row, and no copy")
+    yield case(X, X[[2]], note="one test row")
 
 
 @exercise.part("repeats within a table, and tiny differences")
@@ -61,6 +66,8 @@ def repeats(rng: Rng) -> Cases:
     p, q, r = rng.choice(np.arange(1, 10), 3, replace=False)
     X = np.array([[p, 10 * q + r], [10 * p + q, r], [r, p]])
     yield case(X[[0, 2]], X[1:], note="the same digits, split differently")
+    X = features(rng, 3, [1e-12, 1e-10])
+    yield case(X[:2], X[1:], note="very small values")
 
 
 @exercise.right
@@ -83,8 +90,8 @@ SECTION = "Repeated rows"
 
 
 @exercise.mistake(
-    """You count a row as seen when just one of its entries agrees with a training row. That is
-    what `in` does on a NumPy array. Every column must agree.""",
+    """You count a row as seen when only one of its entries matches a training row. `in` does this
+    on a NumPy array. Every column must match.""",
     section=SECTION,
 )
 def any_entry(X_train: Array, X_test: Array) -> list[bool]:
@@ -92,8 +99,8 @@ def any_entry(X_train: Array, X_test: Array) -> list[bool]:
 
 
 @exercise.mistake(
-    """You looked each value up on its own, as `isin` does, so a row put together from pieces of
-    different training rows counts as seen. One training row must match it whole.""",
+    """You looked up each value separately, as `isin` does. The values of one test row can then
+    match different training rows. One training row must match the whole test row.""",
     section=SECTION,
 )
 def values_on_their_own(X_train: Array, X_test: Array) -> Array:
@@ -116,15 +123,16 @@ def any_value(X_train: Array, X_test: Array) -> Array:
 
 
 @exercise.mistake(
-    "You answered for each training row. The question is about each test row.", section=SECTION
+    "You returned an answer for each training row. Return an answer for each test row.",
+    section=SECTION,
 )
 def tables_swapped(X_train: Array, X_test: Array) -> Array:
     return seen_in_training(X_test, X_train)
 
 
 @exercise.mistake(
-    """You compared the tables position by position. A test row's twin can be anywhere among the
-    training rows, and the tables differ in length.""",
+    """You compared the tables position by position. The copy of a test row can be anywhere in the
+    training table. The two tables can also have different lengths.""",
     section=SECTION,
 )
 def same_position(X_train: Array, X_test: Array) -> Array:
@@ -137,8 +145,8 @@ def zipped(X_train: Array, X_test: Array) -> list[bool]:
 
 
 @exercise.mistake(
-    """Only the first or the last training row decides your answer. In a loop, a row that differs
-    must neither end the search nor undo an earlier match.""",
+    """Your answer depends only on the first or the last training row. In a loop, a row that does
+    not match must not end the search or cancel an earlier match.""",
     section=SECTION,
 )
 def one_training_row(X_train: Array, X_test: Array) -> Array:
@@ -151,8 +159,8 @@ def first_training_row(X_train: Array, X_test: Array) -> Array:
 
 
 @exercise.mistake(
-    """You ignored the order of a row's values, as sorting them or adding them up does. The same
-    numbers in other columns are another row.""",
+    """You ignored the order of the values in a row. This happens if you sort or add the values. Two
+    rows are different if their numbers are in different columns.""",
     section=SECTION,
 )
 def order_ignored(X_train: Array, X_test: Array) -> Array:
@@ -160,15 +168,15 @@ def order_ignored(X_train: Array, X_test: Array) -> Array:
 
 
 @exercise.mistake(
-    "You marked the new rows. Mark the ones that are in the training table.", section=SECTION
+    "You marked the new rows. Mark the rows that are in the training table.", section=SECTION
 )
 def new_rows(X_train: Array, X_test: Array) -> Array:
     return ~seen_in_training(X_train, X_test)
 
 
 @exercise.mistake(
-    """You found the right rows, but returned their positions or their count. Return one True or
-    False for every test row.""",
+    """You returned the positions of the matching rows, or their number. Return one True or False
+    for every test row.""",
     section=SECTION,
 )
 def not_a_mask(X_train: Array, X_test: Array) -> Array:
@@ -181,8 +189,8 @@ def a_count(X_train: Array, X_test: Array) -> int:
 
 
 @exercise.mistake(
-    """You also marked a test row that repeats another test row. Only a twin among the training
-    rows is one that the model has met.""",
+    """You also marked test rows that are copies of other test rows. The model has seen a row only
+    if it is in the training table.""",
     section=SECTION,
 )
 def repeats_within_test(X_train: Array, X_test: Array) -> pd.Series:
@@ -195,8 +203,8 @@ def every_repeat(X_train: Array, X_test: Array) -> pd.Series:
 
 
 @exercise.mistake(
-    """A test row is counted once for each of its twins, as in a merge or a sum. It needs one
-    answer, however many training rows it matches.""",
+    """A test row is counted once for each training row that it matches. This happens with a merge
+    or a sum. Each test row needs exactly one True or False.""",
     section=SECTION,
 )
 def once_per_twin(X_train: Array, X_test: Array) -> pd.Series:
@@ -210,8 +218,8 @@ def twins_counted(X_train: Array, X_test: Array) -> Array:
 
 
 @exercise.mistake(
-    """You count rows that are merely close as equal. On large values, the allowance of
-    `np.isclose` and `np.allclose` is wider than a whole unit.""",
+    """You count rows as equal when they are only close. `np.isclose` and `np.allclose` do this: for
+    large values, they accept a difference of more than 1. Test for exact equality.""",
     section=SECTION,
 )
 def merely_close(X_train: Array, X_test: Array) -> Array:
@@ -219,8 +227,8 @@ def merely_close(X_train: Array, X_test: Array) -> Array:
 
 
 @exercise.mistake(
-    """Rows with the same digits count as equal, as when their values are joined into one text with
-    nothing between them. Keep the columns apart.""",
+    """You count rows with the same digits as equal. This happens if you join the values into one
+    string with no separator. Keep the columns separate.""",
     section=SECTION,
 )
 def digits_joined(X_train: Array, X_test: Array) -> list[bool]:
