@@ -16,25 +16,27 @@ exercise = Exercise(
     commonest_share,
     title="Measure how nearly constant a column is",
     statement="""
-        A small standard deviation may only mean a large unit. A measure of "nearly constant" that
-        no unit can change is the share of rows that hold the column's commonest value.
+        A small standard deviation does not show that a column is nearly constant, because it
+        depends on the unit. Here is a measure that does not depend on the unit: the share of rows
+        that hold the column's most common value.
 
-        `X` is a table of integers or floats, all finite, with at least one row. Return that share
-        for each column, as a number between 0 and 1. Values count as the same only if they are
-        exactly equal.
+        `X` is a table of integers or floats, with at least one row. All its values are finite.
+        Return this share for each column, as a number between 0 and 1. Two values count as the same
+        only if they are exactly equal.
 
-        `[[0, 1.5, 7], [0, 2.5, 7], [9, 3.5, 7], [0, 4.5, 7]]` gives `[0.75, 0.25, 1]`.
+        For example, `[[0, 1.5, 7], [0, 2.5, 7], [9, 3.5, 7], [0, 4.5, 7]]` gives `[0.75, 0.25, 1]`.
     """,
     results=[Result("shares")],
     hints=[
-        "Solve it for one column, then repeat. The commonest value need not be 0.",
-        "`np.unique` can count how often each value occurs, and so can `collections.Counter`.",
-        """For each column, count the occurrences of every distinct value, keep the largest count
-        and divide it by the number of rows.""",
+        """Solve the problem for one column, and then repeat it for the others. The most common
+        value is not always 0.""",
+        "`np.unique` can count how often each value occurs. So can `collections.Counter`.",
+        """For each column, count how often each distinct value occurs. Take the largest count, and
+        divide it by the number of rows.""",
     ],
     reasoning="""
-        Counting equal values uses no arithmetic on them, so the unit cannot matter. If two values
-        tie for commonest, their counts are the same and so is the answer.
+        Counting equal values needs no arithmetic on the values, so the unit has no effect. If two
+        values are equally common, either of them gives the same answer.
     """,
 )
 
@@ -68,6 +70,8 @@ def any_values(rng: Rng) -> Cases:
     ]
     yield case(np.column_stack(columns))
     yield case(rng.normal(size=(1, 6)).round(2))
+    columns = [_column(rng, [-7, -2, 3], [1, many, 7 - many]), rng.permutation(8) - 4]
+    yield case(np.column_stack(columns), note="negative integers, and a column with no repeats")
 
 
 @exercise.right
@@ -89,7 +93,8 @@ SECTION = "Nearly constant columns"
 
 
 @exercise.mistake(
-    "You returned how many rows hold the commonest value. Return their share of all the rows.",
+    """You returned the number of rows that hold the most common value. Divide it by the number of
+    all rows.""",
     section=SECTION,
 )
 def counts(X: Array) -> Array:
@@ -97,8 +102,8 @@ def counts(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """You divided by the number of columns, of entries or of distinct values. A share of the rows
-    divides by the number of rows.""",
+    """You divided by the number of columns, entries or distinct values. Divide by the number of
+    rows.""",
     section=SECTION,
 )
 def over_columns(X: Array) -> Array:
@@ -116,7 +121,8 @@ def over_distinct_values(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "You used the commonest value itself, or its position. Use the number of times that it occurs.",
+    """You used the most common value itself, or its position. Use the number of times that it
+    occurs.""",
     section=SECTION,
 )
 def value_for_count(X: Array) -> Array:
@@ -134,7 +140,7 @@ def position_for_count(X: Array) -> list[float]:
 
 
 @exercise.mistake(
-    "You measured the share of zeros. The commonest value of a column can be anything.",
+    "You measured the share of zeros. The most common value of a column can be any number.",
     section=SECTION,
 )
 def zeros(X: Array) -> Array:
@@ -142,8 +148,8 @@ def zeros(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """You measured the share of each column's smallest value. `np.unique` sorts by value, so its
-    first count is not the largest.""",
+    """You measured the share of each column's smallest value. If you use `np.unique`, note that it
+    sorts by value. Its first count may not be the largest.""",
     section=SECTION,
 )
 def smallest_value(X: Array) -> Array:
@@ -151,7 +157,7 @@ def smallest_value(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "You measured the share of the value in the first row, which may be a rare one.",
+    "You measured the share of the value in the first row. That may not be the most common value.",
     section=SECTION,
 )
 def first_value(X: Array) -> Array:
@@ -159,8 +165,7 @@ def first_value(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """You measured the share of the median. That is sure to be the commonest value only when one
-    value fills more than half of the column.""",
+    "You measured the share of the median. The median is not always the most common value.",
     section=SECTION,
 )
 def median_value(X: Array) -> Array:
@@ -168,7 +173,8 @@ def median_value(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "When several values tie for commonest, you add up their shares. Give the share of one.",
+    """When several values are equally common, you add their shares. Return the share of only one of
+    them.""",
     section=SECTION,
 )
 def ties_added(X: Array) -> list[float]:
@@ -176,8 +182,8 @@ def ties_added(X: Array) -> list[float]:
 
 
 @exercise.mistake(
-    """You counted the distinct values. That cannot tell a flag that is set once from one that is
-    set in half of the rows: count how often each value occurs.""",
+    """Your result comes from the number of distinct values. A flag has two distinct values, whether
+    it is 1 in one row or in half of the rows. Count how often each value occurs.""",
     section=SECTION,
 )
 def distinct_values(X: Array) -> pd.Series:
@@ -189,14 +195,16 @@ def one_over_distinct(X: Array) -> pd.Series:
     return 1 / pd.DataFrame(X).nunique()
 
 
-@exercise.mistake("You measured each row. Measure each column.", section=SECTION)
+@exercise.mistake(
+    "You calculated a share for each row. Calculate one for each column.", section=SECTION
+)
 def along_rows(X: Array) -> Array:
     return commonest_share(X.T)
 
 
 @exercise.mistake(
-    """You merged values that are close but not equal, as rounding or `np.isclose` does. That makes
-    the share depend on the unit.""",
+    """You count values as equal when they are only close. Rounding and `np.isclose` do this. The
+    share then depends on the unit. Test for exact equality.""",
     section="No fixed epsilon works",
 )
 def close_values_merged(X: Array) -> Array:

@@ -18,34 +18,39 @@ def constant_by_fold(X: Array, folds: Array) -> Array:
 
 exercise = Exercise(
     constant_by_fold,
-    title="Find the folds that will be surprised",
+    title="Find the folds with a surprise",
     statement="""
-        A column that is constant everywhere is harmless once it is guarded. The awkward one is
-        constant in a fold's training rows and then takes a new value in its held-out rows.
+        With a guard, a column that is constant in all rows does no harm. The difficult column is
+        constant in the training rows, but has a new value in the test fold. We call this a
+        *surprise*.
 
-        `X` has `m` rows and `n` columns of finite integers or floats, in any unit. `folds` gives
-        each row's fold: integers from 0 to k - 1, all in use and in any order, with k at least 2.
-        Return a table of `True` and `False` (1 and 0 will do) of shape `(k, n)`. Entry `[f, j]` is
-        `True` when both of these hold:
+        `X` has `m` rows and `n` columns. It holds finite integers or floats, in any unit. `folds`
+        gives the fold of each row, as integers from 0 to k - 1 in any order. There are at least 2
+        folds, and no fold is empty.
 
-        - in the rows **outside** fold `f`, all values of column `j` are exactly equal;
-        - at least one row **inside** fold `f` has a different value from that one.
+        Return a table of `True` and `False`, of shape `(k, n)`. (1 and 0 are also accepted.) Entry
+        `[f, j]` is `True` when both of these conditions are true:
 
-        `X = [[0, 5], [0, 5], [0, 5], [9, 5]]` and `folds = [0, 1, 2, 2]` give
+        - In the rows **outside** fold `f`, all values of column `j` are exactly equal.
+        - At least one row **inside** fold `f` has a different value in column `j`.
+
+        For example, `X = [[0, 5], [0, 5], [0, 5], [9, 5]]` and `folds = [0, 1, 2, 2]` give
         `[[False, False], [False, False], [True, False]]`.
     """,
     results=[Result("surprised")],
     hints=[
-        "When fold f is held out, which rows does the scaler see? Deal with one fold at a time.",
-        """Test for "all equal" without a standard deviation. And a held-out fold can be constant
-        itself and still be a surprise, if its constant is another one.""",
-        """For each fold in order, take the other folds' rows and mark the columns whose largest and
-        smallest values agree. Keep a mark only if some held-out value differs from that value.
-        Stack one row of marks for each fold.""",
+        """When fold f is the test fold, which rows does the scaler learn from? Handle one fold at a
+        time.""",
+        """Test for "all equal" without using a standard deviation. Also note that the test fold can
+        itself be constant. It is still a surprise if its value differs from the training value.""",
+        """For each fold in order, take the rows of the other folds. Mark the columns whose largest
+        and smallest values are equal there. Keep a mark only if the test fold has a different
+        value. The result has one row of marks for each fold.""",
     ],
     reasoning="""
-        If the training rows are all equal, a held-out row differs from them exactly when the whole
-        column is not constant. Both tests compare stored values, so rounding cannot affect them.
+        Suppose that the training rows are all equal. Then the test fold has a different value
+        exactly when the whole column is not constant. Both tests only compare stored values, so
+        rounding cannot affect them.
     """,
 )
 
@@ -69,6 +74,8 @@ def rare_values(rng: Rng) -> Cases:
     X = np.column_stack([np.where(folds == 1, b, c), [a, a, a, a, a - 1, a + 1], folds])
     yield case(X, folds, note="a fold may be constant itself, or have the usual mean")
     yield case(np.array([[a], [b], [a], [b], [a], [b], [a], [b], [a]]), np.arange(9) % 2)
+    X = np.column_stack([[a, b, a, c, a, a, a], [c] * 7, [a, a, b, b, b, c, c]])
+    yield case(X, np.array([3, 1, 0, 1, 2, 4, 4]), note="two different new values in one fold")
 
 
 @exercise.part("any unit")
@@ -82,6 +89,7 @@ def any_unit(rng: Rng) -> Cases:
         features(rng, 9, [1e-20]),
     ]
     yield case(np.column_stack(columns), folds)
+    yield case(np.array([[0.1, 0.3, -2, 0, 5, 1], [0.1, 0.7, -2, 1, 5, 0]]), np.array([1, 0]))
 
 
 @exercise.right
@@ -108,8 +116,8 @@ SECTION = "Constant in one fold"
 
 
 @exercise.mistake(
-    """You marked every column that is constant in the training rows. One that has the same value
-    in the held-out rows too is no surprise.""",
+    """You marked every column that is constant in the training rows. If the test fold has the same
+    value, there is no surprise.""",
     section=SECTION,
 )
 def constant_everywhere(X: Array, folds: Array) -> list[Array]:
@@ -117,8 +125,8 @@ def constant_everywhere(X: Array, folds: Array) -> list[Array]:
 
 
 @exercise.mistake(
-    """You looked for constant columns inside fold f. Those rows are held out: the scaler learns
-    from all the others.""",
+    """You looked for constant columns inside fold f. Those are the test rows. The scaler learns
+    from the rows of all the other folds.""",
     section=SECTION,
 )
 def held_out_rows(X: Array, folds: Array) -> list[Array]:
@@ -131,8 +139,8 @@ def held_out_rows_alone(X: Array, folds: Array) -> list[Array]:
 
 
 @exercise.mistake(
-    """You asked whether the held-out rows differ from each other. They can all be equal and still
-    differ from the training value.""",
+    """You tested whether the rows of the test fold differ from each other. They can all be equal,
+    and still differ from the training value.""",
     section=SECTION,
 )
 def varies_within_fold(X: Array, folds: Array) -> list[Array]:
@@ -140,7 +148,8 @@ def varies_within_fold(X: Array, folds: Array) -> list[Array]:
 
 
 @exercise.mistake(
-    "You asked whether every held-out value is new. A single new value is enough.", section=SECTION
+    "You tested whether every value in the test fold is new. One new value is enough.",
+    section=SECTION,
 )
 def all_must_differ(X: Array, folds: Array) -> list[Array]:
     return [
@@ -150,8 +159,8 @@ def all_must_differ(X: Array, folds: Array) -> list[Array]:
 
 
 @exercise.mistake(
-    """Your rows follow the order in which the folds first appear. Row f of the result belongs to
-    fold f.""",
+    """Your rows are in the order in which the folds first appear in `folds`. Row f of the result
+    must belong to fold f.""",
     section=SECTION,
 )
 def order_of_appearance(X: Array, folds: Array) -> Array:
@@ -159,7 +168,8 @@ def order_of_appearance(X: Array, folds: Array) -> Array:
 
 
 @exercise.mistake(
-    "The last fold has no row in your result. Folds count from 0, so k is the largest plus one.",
+    """Your result has no row for the last fold. Folds are numbered from 0, so k is the largest fold
+    number plus one.""",
     section=SECTION,
 )
 def last_fold_missed(X: Array, folds: Array) -> Array:
@@ -167,8 +177,8 @@ def last_fold_missed(X: Array, folds: Array) -> Array:
 
 
 @exercise.mistake(
-    """A training column of 0.1s is not found to be constant. The usual cause is testing the
-    standard deviation against 0: rounding can leave it a little above.""",
+    """You miss a constant training column with a value such as 0.1. The usual cause is testing
+    whether the standard deviation equals 0. Rounding can make it slightly larger than 0.""",
     section="Zero is not always zero",
 )
 def exact_zero(X: Array, folds: Array) -> list[Array]:
@@ -176,8 +186,8 @@ def exact_zero(X: Array, folds: Array) -> list[Array]:
 
 
 @exercise.mistake(
-    """Ordinary values pass and extreme ones do not. The usual cause is a tolerance, such as a fixed
-    epsilon or `np.isclose`, where the statement asks for exact equality.""",
+    """Ordinary values pass, but the part with decimals and extreme units fails. The usual cause is
+    a tolerance, such as a fixed epsilon or `np.isclose`. The statement asks for exact equality.""",
     section="No fixed epsilon works",
     by_symptom=True,
 )

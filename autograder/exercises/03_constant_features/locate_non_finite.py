@@ -17,29 +17,34 @@ def locate_non_finite(X: Array) -> Report:
 
 exercise = Exercise(
     locate_non_finite,
-    title="Say where the damage is",
+    title="Find the NaN and inf values",
     statement="""
-        "Something is not finite" raises the alarm. To find the cause, you want to know where.
+        A check with `np.isfinite` tells you that there is a problem. To find the cause, you need to
+        know where the problem is.
 
-        `X` is a table of integers or floats with at least one row. Call an entry *bad* if it is
-        NaN, `inf` or `-inf`. Return `(counts, first_rows)`, each with one integer for each column:
-        how many of its entries are bad, and the row number (from 0) of its first bad entry, or -1
-        if it has none.
+        `X` is a table of integers or floats, with at least one row. We call an entry *bad* if it is
+        NaN, `inf` or `-inf`. Return `(counts, first_rows)`. Each has one integer for each column:
 
-        `[[1, nan, 5], [2, 4, inf], [3, -inf, 6]]` gives `counts = [0, 2, 1]` and
+        - `counts` is the number of bad entries in the column.
+        - `first_rows` is the row number of the first bad entry, counting from 0. It is -1 if the
+          column has no bad entry.
+
+        For example, `[[1, nan, 5], [2, 4, inf], [3, -inf, 6]]` gives `counts = [0, 2, 1]` and
         `first_rows = [-1, 0, 1]`.
     """,
     results=[Result("counts"), Result("first_rows")],
     hints=[
-        "Begin with a table of True and False, shaped like X, that marks the bad entries.",
-        """Summing True and False counts them, and `argmax` finds the first True. Try `argmax` on a
-        column that has no True at all.""",
-        """Mark what is not finite and sum down the rows. Find the first mark in each column, then
-        put -1 in place of that position wherever the count is 0.""",
+        """First make a table of True and False that marks the bad entries. It has the same shape as
+        X.""",
+        """The sum of a boolean column is the number of True values. `argmax` finds the first True.
+        Try `argmax` on a column that has no True.""",
+        """Mark the entries that are not finite, and count the marks in each column. Find the
+        position of the first mark in each column. Where the count is 0, replace that position with
+        -1.""",
     ],
     reasoning="""
-        isfinite catches NaN and both infinities at once. argmax gives 0 both for "the first row"
-        and for "nothing found", so clean columns have to be told apart separately.
+        isfinite finds NaN and both infinities with one test. argmax returns 0 when the first row is
+        bad, and also when no row is bad. So columns with no bad entry need a separate test.
     """,
 )
 
@@ -60,14 +65,17 @@ def damaged(rng: Rng) -> Cases:
     yield case(_damaged(rng, 4, [1, 4, 2, 1], values))
     yield case(_damaged(rng, 6, [3], values))
     yield case(_damaged(rng, 10, [2, 5, 1], values))
+    yield case(_damaged(rng, 2, [2, 2, 2, 2], values), note="every entry is bad")
 
 
-@exercise.part("clean columns")
+@exercise.part("columns with no bad entry")
 def clean(rng: Rng) -> Cases:
     yield case(np.array([[np.nan, 0], [rng.integers(1, 9), 1e300]]))
     yield case(small_integers(rng))
     yield case(_damaged(rng, 7, [0, 3, 0], [np.nan, np.inf]))
     yield case(_damaged(rng, 1, [0, 0, 0, 1, 0], [np.nan]))
+    last_row = [np.nan, rng.integers(1, 9), np.inf]
+    yield case(np.array([[1, 1e308, 2], [0, 1e308, 3], last_row]), note="huge values are finite")
 
 
 @exercise.right
@@ -90,7 +98,7 @@ SECTION = "Check after every step"
 
 
 @exercise.mistake(
-    "You found the NaNs and missed the infinities. To `isnan` and `isna`, inf is a number.",
+    "You found the NaNs, but missed the infinities. `isnan` and `isna` are false for inf.",
     section=SECTION,
 )
 def nan_only(X: Array) -> Report:
@@ -98,8 +106,8 @@ def nan_only(X: Array) -> Report:
 
 
 @exercise.mistake(
-    """You found the infinities and missed the NaNs. NaN is not infinite, and `==` cannot find it,
-    since it is equal to nothing, not even to itself.""",
+    """You missed the NaNs. NaN is not infinite. `==` cannot find it either, because NaN is not
+    equal to anything, not even to itself.""",
     section=SECTION,
 )
 def inf_only(X: Array) -> Report:
@@ -112,25 +120,29 @@ def compared_with_nan(X: Array) -> Report:
 
 
 @exercise.mistake(
-    "You missed `-inf`, which is what a negative number over 0, or the log of 0, gives.",
+    "You missed `-inf`. It comes from dividing a negative number by 0, or from the logarithm of 0.",
     section=SECTION,
 )
 def negative_infinity_missed(X: Array) -> Report:
     return _report(np.isnan(X) | np.isposinf(X))
 
 
-@exercise.mistake("You reported the finite entries. Report the ones that are not.", section=SECTION)
+@exercise.mistake(
+    "You reported the finite entries. Report the entries that are not finite.", section=SECTION
+)
 def finite_entries(X: Array) -> Report:
     return _report(np.isfinite(X))
 
 
-@exercise.mistake("You reported on each row. Report on each column.", section=SECTION)
+@exercise.mistake(
+    "You returned results for each row. Return them for each column.", section=SECTION
+)
 def along_rows(X: Array) -> Report:
     return locate_non_finite(X.T)
 
 
 @exercise.mistake(
-    "You gave the last bad row of each column. Keep the first one that you meet.", section=SECTION
+    "You returned the last bad row of each column. Return the first bad row.", section=SECTION
 )
 def last_row(X: Array) -> Report:
     counts, from_the_end = locate_non_finite(X[::-1])
@@ -138,8 +150,8 @@ def last_row(X: Array) -> Report:
 
 
 @exercise.mistake(
-    """A clean column gets first row 0, which is what `argmax` says when it finds nothing. That
-    blames an innocent row: it should be -1.""",
+    """A column with no bad entry gets 0 as its first row. `argmax` returns 0 when it finds nothing.
+    Such a column should get -1.""",
     section=SECTION,
 )
 def zero_for_clean(X: Array) -> Report:
@@ -148,8 +160,8 @@ def zero_for_clean(X: Array) -> Report:
 
 
 @exercise.mistake(
-    """A column whose first bad entry is in row 0 gets -1, as if it were clean. Position 0 can be a
-    real find: let the count decide which columns are clean.""",
+    """A column gets -1 when its first bad entry is in row 0. But 0 is a valid row number. Use the
+    count to decide which columns have no bad entry.""",
     section=SECTION,
 )
 def row_zero_taken_for_clean(X: Array) -> Report:

@@ -22,20 +22,23 @@ def safe_zscore(X: Array) -> Scaled:
 
 exercise = Exercise(
     safe_zscore,
-    title="A z-score that survives constant columns",
+    title="Z-scores that work with constant columns",
     statement=r"""
-        `X` has $m \ge 1$ rows and $n$ columns, of integers or floats, all finite. Return
-        `(Z, mu, sigma)`: the z-scores, shaped like `X`, and the $n$ means and $n$ divisors that
-        made them, so that `Z` is `(X - mu) / sigma`.
+        `X` has $m \ge 1$ rows and $n$ columns. It holds finite integers or floats. Return
+        `(Z, mu, sigma)`. `Z` holds the z-scores, and has the same shape as `X`. `mu` holds the $n$
+        means, and `sigma` holds the $n$ numbers that you divided by. So `Z` is `(X - mu) / sigma`.
 
-        - A column whose values are **all equal**, however large, gets `sigma` 1 and `Z` within
-          `1e-6` of 0. (That allowance covers the rounding in the mean of every constant tested.)
-        - A column that **varies** by more than a ten-millionth of its size is scaled by its
-          standard deviation (dividing by $m$), however small its values.
-        - A column that varies by less than that is not tested.
+        - If all the values in a column are **equal**, its `sigma` is 1. This is true for values of
+          any size. Its `Z` must be within `1e-6` of 0, which allows for rounding in the mean.
+        - If a column **varies** by more than `1e-7` times the size of its values, its `sigma` is
+          its standard deviation (dividing by $m$). This is true even if the values are tiny.
+        - The tests have no column that varies by less than that.
 
-        `[[1, 7], [5, 7]]` gives `Z = [[-1, 0], [1, 0]]`, `mu = [3, 7]` and `sigma = [2, 1]`.
-        `StandardScaler` would pass, as the lesson showed, but the point is to write its guard.
+        For example, `[[1, 7], [5, 7]]` gives `Z = [[-1, 0], [1, 0]]`, `mu = [3, 7]` and
+        `sigma = [2, 1]`.
+
+        `StandardScaler` would pass the checks, but you will learn more if you write the guard
+        yourself.
     """,
     results=[
         Result("Z", per_entry=True, floor=1),
@@ -43,17 +46,20 @@ exercise = Exercise(
         Result("sigma", per_entry=True),
     ],
     hints=[
-        "Decide which columns are constant first, and only then think about dividing.",
-        """A computed standard deviation carries rounding error, and no fixed number separates that
-        from a small real spread. Comparing the stored values with each other involves no sums.""",
-        """Make a mask of the columns whose largest and smallest values are equal. Take the means
-        and standard deviations, put 1 in place of the masked ones' standard deviations, and then
-        subtract and divide. Return the divisors that you really used.""",
+        "First decide which columns are constant. Divide only after that.",
+        """A computed standard deviation has a rounding error. No fixed threshold separates that
+        error from a small real spread. Comparing the stored values with each other needs no
+        arithmetic.""",
+        """Make a boolean mask of the columns whose largest and smallest values are equal. Calculate
+        the means and the standard deviations. For the masked columns, replace the standard
+        deviation with 1. Then subtract and divide. Return the numbers that you really divided
+        by.""",
     ],
     reasoning="""
         Comparing the largest value with the smallest needs no arithmetic, so it is exact in any
-        unit. Taking a constant column's mean from its first row is a refinement: its z-scores are
-        then exactly 0, even for values so large that a computed mean would be off by over 1e-6.
+        unit. This solution also takes the mean of a constant column from its first row. You do not
+        have to do that. It makes the z-scores exactly 0, even for huge values whose computed mean
+        has an error above 1e-6.
     """,
 )
 
@@ -74,6 +80,7 @@ def constant_columns(rng: Rng) -> Cases:
     yield case(np.column_stack(columns))
     yield case(np.full((7, 1), -c), note="the only column is constant")
     yield case(features(rng, 1, [1, 2, 3, 4, 5, 6, 7]), note="in one row, every column is constant")
+    yield case(np.tile([2.0**-90, -(2.0**-40)], (8, 1)), note="very small constants")
 
 
 @exercise.part("constants that binary cannot store exactly")
@@ -91,7 +98,7 @@ def tiny_units(rng: Rng) -> Cases:
     yield case(features(rng, 4, [1e-25, 1e6]), note="tiny values beside large ones")
 
 
-@exercise.part("slight variation in large values")
+@exercise.part("small variation in large values")
 def narrow_columns(rng: Rng) -> Cases:
     start = rng.integers(7_000_000, 9_000_000)
     yield case(np.array([[start], [start + 2]]), note="the values differ in their last digit")
@@ -152,7 +159,7 @@ SCALERS = "Five ways to scale"
 
 
 @exercise.mistake(
-    "A constant column is still divided by its standard deviation of 0, and 0 / 0 is NaN.",
+    "You still divide a constant column by its standard deviation of 0, and 0 / 0 is NaN.",
     section=ZERO,
 )
 def no_guard(X: Array) -> Scaled:
@@ -160,8 +167,8 @@ def no_guard(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Your sigma is right, but Z was not divided by it: a constant column still comes out as
-    0 / 0. The guard must come before the division.""",
+    """Your sigma is 1 for a constant column, but its Z is NaN, which is 0 / 0. The guard must come
+    before the division.""",
     section=ZERO,
 )
 def guard_too_late(X: Array) -> Scaled:
@@ -174,9 +181,10 @@ def zero_test_too_late(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """A constant column's Z is 0, but its sigma comes back as 0, or next to it, so a new value
-    would explode. Replacing NaN afterwards, as `nan_to_num` does, mends Z alone. So does dividing
-    by a guarded copy and returning the original. The sigma that you return must be 1.""",
+    """For a constant column, your Z is 0, but your sigma is 0 or almost 0. A new value would then
+    get a huge z-score. This happens if you replace NaN afterwards, for example with `nan_to_num`.
+    It also happens if you divide by a corrected sigma but return the original. Return a sigma of
+    1.""",
     section=ONE,
 )
 def sigma_unguarded(X: Array) -> Scaled:
@@ -190,8 +198,8 @@ def nan_replaced(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """You removed the constant columns. Keep every column in its place, so that Z, mu and sigma
-    still line up with X and with the rows that come later.""",
+    """You removed the constant columns. Keep every column, so that Z, mu and sigma match the
+    columns of X and of any new rows.""",
     section=ONE,
 )
 def column_dropped(X: Array) -> Scaled:
@@ -199,8 +207,8 @@ def column_dropped(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """A constant column keeps its raw values in Z. It should still be centred on its mean, which
-    makes it 0: only the divisor changes.""",
+    """A constant column keeps its raw values in Z. You must still subtract its mean, which makes it
+    0. Only sigma is different for such a column.""",
     section=ONE,
 )
 def not_centred(X: Array) -> Scaled:
@@ -209,7 +217,8 @@ def not_centred(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    "You returned 0 as the mean of a constant column. Its mean is its value: only sigma changes.",
+    """You returned 0 as the mean of a constant column. Its mean is its value. Only sigma is
+    different for such a column.""",
     section=ONE,
 )
 def mean_zeroed(X: Array) -> Scaled:
@@ -218,7 +227,7 @@ def mean_zeroed(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    "Your guard makes one decision for the whole table. Each column needs a decision of its own.",
+    "Your guard makes one decision for the whole table. Decide for each column separately.",
     section=ONE,
 )
 def one_decision(X: Array) -> Scaled:
@@ -241,8 +250,8 @@ def range_of_the_whole_table(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Columns that vary get a sigma of 1, so they are centred but not scaled. Check which way round
-    your guard is: only a constant column gets 1.""",
+    """Columns that vary get a sigma of 1, so they are centred but not scaled. Your condition may be
+    reversed. Only a constant column gets a sigma of 1.""",
     section=ONE,
 )
 def guard_reversed(X: Array) -> Scaled:
@@ -250,9 +259,9 @@ def guard_reversed(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Round constants pass, and ones like 0.1 do not. The usual cause is asking whether the
-    standard deviation is exactly 0 (or as good as): rounding in the mean leaves it a little above
-    0, and noise is then divided by noise.""",
+    """Simple constants such as 7 pass, but constants that binary cannot store exactly, such as 0.1,
+    fail. The usual cause is testing whether the standard deviation is exactly 0, or extremely close
+    to 0. Rounding in the mean can make it larger than that.""",
     section=ROUNDING,
     by_symptom=True,
 )
@@ -261,9 +270,10 @@ def exact_zero(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Your answer depends on the unit. The usual cause is a fixed small number: a threshold for the
-    spread, `np.isclose` to 0, rounding, or an epsilon in the divisor. The rounding noise of a
-    large constant can be above any such number, and the real spread of tiny values below it.""",
+    """Your function passes in some units and fails in others. The usual cause is a fixed small
+    number: a threshold for sigma, `np.isclose` with 0, rounding, or an epsilon added to sigma. The
+    rounding error of a large constant can be above such a number. The real spread of tiny values
+    can be below it.""",
     section=EPSILON,
     by_symptom=True,
 )
@@ -282,9 +292,10 @@ def minute_fixed_threshold(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """It looks as if you add a small number to sigma, or use one as its floor. That avoids the NaN,
-    but a constant column must get sigma 1: with a tiny one, any new value explodes. It also
-    distorts a column whose real spread is tiny.""",
+    """Ordinary columns pass, but constant columns fail. The usual cause is adding a small number to
+    sigma, or using a small number as the minimum for sigma. That avoids NaN, but a new value then
+    gets a huge z-score. It is also wrong for a column with a tiny real spread. A constant column
+    needs a sigma of 1.""",
     section=EPSILON,
     by_symptom=True,
 )
@@ -307,8 +318,8 @@ def epsilon_in_the_division_only(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """You put a tiny number in place of a constant column's standard deviation. It must be 1:
-    divided by a tiny number, any new value explodes.""",
+    """Your sigma for a constant column is a tiny number. It must be 1. With a tiny sigma, any new
+    value gets a huge z-score.""",
     section=ONE,
 )
 def tiny_stand_in(X: Array) -> Scaled:
@@ -316,8 +327,8 @@ def tiny_stand_in(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """You treat values that are close as equal, as `np.isclose` and `np.allclose` do. Their default
-    allowances swallow both the variation of tiny values and slight variation in large ones.""",
+    """You treat values as equal when they are only close, as `np.isclose` and `np.allclose` do. By
+    default, they miss variation in tiny values, and also small variation in large values.""",
     section=EPSILON,
 )
 def close_for_equal(X: Array) -> Scaled:
@@ -325,8 +336,9 @@ def close_for_equal(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """A column of large values that varies slightly is treated as constant. Your relative threshold
-    is too coarse: anything above a ten-millionth of the column's size is real variation.""",
+    """You treat a column of large values as constant when it varies only a little. If you use a
+    relative threshold, it is too large. Variation above 1e-7 times the size of the values is
+    real.""",
     section=EPSILON,
 )
 def threshold_too_coarse(X: Array) -> Scaled:
@@ -340,8 +352,8 @@ def too_coarse_and_set_to_zero(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """A short constant column passes and a long one does not. Rounding error builds up with the
-    number of rows, so a relative threshold of a few machine epsilons is too fine.""",
+    """A short constant column passes, but a long one fails. Rounding error grows with the number of
+    rows. If you use a relative threshold, it is too small.""",
     section=ROUNDING,
 )
 def threshold_too_fine(X: Array) -> Scaled:
@@ -349,8 +361,8 @@ def threshold_too_fine(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """A column of zeros slips past your guard. Its size is 0 too, so a spread that is compared with
-    its size is not below it, and their ratio is 0 / 0.""",
+    """Your guard misses a column of zeros. If you compare sigma with the size of the values, note
+    that both are 0 here. Sigma is then not below the threshold, and their ratio is 0 / 0.""",
     section=EPSILON,
 )
 def zeros_missed(X: Array) -> Scaled:
@@ -358,8 +370,8 @@ def zeros_missed(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Your guard goes wrong on negative columns. If you compare the spread with the column's size,
-    that size must be an absolute value.""",
+    """Your guard is wrong for columns with negative values. If you compare sigma with the size of
+    the values, use their absolute value.""",
     section=EPSILON,
 )
 def sign_forgotten(X: Array) -> Scaled:
@@ -372,8 +384,7 @@ def signed_ratio(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """A column that varies is treated as constant because two of its rows agree. Every row has to
-    be looked at.""",
+    "You treat a varying column as constant when two of its rows are equal. Compare all the rows.",
     section=EPSILON,
 )
 def two_rows_compared(X: Array) -> Scaled:
@@ -386,8 +397,8 @@ def first_two_rows_compared(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Your standard deviation divides by m - 1, the default of pandas and of `statistics.stdev`.
-    This course, like scikit-learn, divides by m.""",
+    """Your standard deviation divides by m - 1. That is the default in pandas and in
+    `statistics.stdev`. This course divides by m, as scikit-learn does.""",
     section=SCALERS,
     lesson="01",
 )
@@ -396,8 +407,8 @@ def sample_std(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Your sigma is the variance, which is in squared units. The standard deviation is its root. In
-    a StandardScaler, `var_` is not the divisor.""",
+    """Your sigma is the variance. The standard deviation is the square root of the variance. A
+    StandardScaler divides by `scale_`, not by `var_`.""",
     section="What StandardScaler does",
 )
 def variance(X: Array) -> Scaled:
@@ -410,7 +421,8 @@ def variance_returned(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    "You summarised the whole table at once. Each column needs numbers of its own.",
+    """You calculated one mean and one standard deviation for the whole table. Each column needs its
+    own.""",
     section=SCALERS,
     lesson="01",
 )
@@ -419,7 +431,8 @@ def whole_table(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    "You summarised each row, which mixes the features of one example. Summarise each column.",
+    """You calculated a mean and a sigma for each row, which mixes different features. Calculate
+    them for each column.""",
     section=SCALERS,
     lesson="01",
 )
@@ -435,8 +448,8 @@ def along_rows_without_reshaping(X: Array) -> Scaled:
 
 
 @exercise.mistake(
-    """Your sigma is the column's range. That is a good test for a constant column, but a z-score
-    divides by the standard deviation.""",
+    """Your sigma is the column's range. The range is a good test for a constant column, but a
+    z-score divides by the standard deviation.""",
     section=SCALERS,
     lesson="01",
 )
