@@ -53,8 +53,8 @@ def figure() -> vega.Spec:
             f"Spreads: proline {{{proline_spread:.6g} / unit:.3~r}}, "
             f"flavanoids {flavanoid_spread:.2f}",
         ],
-        vega.axis("Proline (published units)", *PROLINE, grid=False),
-        vega.axis("Flavanoids (published units)", *FLAVANOIDS, grid=False),
+        vega.axis("Proline (raw units)", *PROLINE, grid=False),
+        vega.axis("Flavanoids (raw units)", *FLAVANOIDS, grid=False),
     )
     wide, high = vega.PLOT_WIDTH / ACROSS, vega.PLOT_HEIGHT / UP
     tint = vega.live(f"{TINTS}[indexof('abc', substring(now.cells, datum.i, datum.i + 1))]")
@@ -69,25 +69,25 @@ def figure() -> vega.Spec:
     )
     for label, (colour, shape) in enumerate(STYLES):
         marker = {"x": "datum.proline", "y": "datum.flavanoids", "shape": shape, "size": 24}
-        regions.draw("symbol", f"cultivar{label}", f"Cultivar {label}", **marker, fill=colour)
+        regions.draw("symbol", f"cultivar{label}", f"Grape {label}", **marker, fill=colour)
 
     scores = vega.Panel(
-        "Accuracy in every unit",
+        "Accuracy for each unit of proline",
         ["Cross-validated accuracy: {now.accuracy:.1%}"],
         vega.axis("Proline is divided by 10 to this power", 0, 5),
         vega.axis("Accuracy", 0.6, 1, format=".0%"),
     )
     equal = round(float(np.log10(proline_spread / flavanoid_spread)), 4)
     scores.upright(
-        equal, key="Equal spreads, as z-scoring gives", stroke=GREY, strokeDash=vega.DASHED
+        equal, key="Equal spreads, as with z-scores", stroke=GREY, strokeDash=vega.DASHED
     )
     scores.draw("line", "units", x="datum.power", y="datum.accuracy", stroke=BLUE)
     scores.draw("symbol", x="power", y="now.accuracy", fill=vega.INK)
 
     return vega.explorer(
-        "Wines of three cultivars by proline and flavanoids, over the regions that k-NN predicts. "
-        "In the published units the regions are upright stripes that ignore flavanoids. Accuracy "
-        "peaks when proline is divided until the two spreads are about equal.",
+        "Wines from three grapes, by proline and flavanoids. The background shows what k-NN "
+        "predicts. In raw units the regions are vertical stripes, because the model ignores "
+        "flavanoids. Accuracy is highest when the two spreads are about equal.",
         [vega.slider("power", "Divide proline by 10 to the power", 0, 0, 5, 0.25)],
         {"now": "data('units')[round(power * 4)]", "unit": "pow(10, power)"},
         [

@@ -21,8 +21,8 @@ from helpers.plots import BLUE, GREEN, ORANGE, PURPLE
 
 STYLES = [(BLUE, []), (ORANGE, vega.DASHED), (GREEN, vega.DOTTED), (PURPLE, [7, 2, 2, 2])]
 WHY_OUT_OF_RANGE = [
-    "A weight grows past 100%, or changes sign (under 0%),",
-    "to stand in for a correlated feature that has shrunk.",
+    "A weight can grow past 100%, or change sign (under 0%),",
+    "to replace a correlated feature whose weight has shrunk.",
 ]
 
 

@@ -17,29 +17,33 @@ def distance_shares(X: Array, point: Array) -> Array:
 exercise = Exercise(
     distance_shares,
     title="Which column decides the distance?",
-    statement=r"""
-        Before you trust a model that measures distance, find out which columns it listens to.
+    statement="""
+        Before you trust a model that uses distances, find out which columns decide those distances.
 
-        `X` has shape `(m, n)` and `point` has shape `(n,)`; both hold integers or floats. The
-        squared distance from a row to the point is a sum with one term for each column. Return
-        an array of shape `(m, n)` that gives, for every row, each term as a fraction of that
-        row's sum. Use the columns as they are, unscaled. A row that equals the point has no
-        distance to share out, and gets zeros.
+        `X` has shape `(m, n)` and `point` has shape `(n,)`. Both hold integers or floats. The
+        squared distance from a row to the point is a sum. It has one term for each column: the
+        squared difference in that column.
 
-        For the row `[4, 6]` and the point `[1, 2]` the terms are 9 and 16, so the shares are
-        `[0.36, 0.64]`.
+        Return an array of shape `(m, n)`. For every row, give each term as a share of that row's
+        sum. Do not scale the columns. If a row is equal to the point, its sum is 0, and you should
+        return zeros for that row.
+
+        For example, take the row `[4, 6]` and the point `[1, 2]`. The terms are 9 and 16, so the
+        shares are `[0.36, 0.64]`.
     """,
     results=[Result("shares")],
     hints=[
-        "Start with an (m, n) table of squared gaps. What should each of its rows add up to?",
-        """Sum along each row, and keep the sums as a column of shape (m, 1), so that the division
-        lines up with the rows.""",
-        """Subtract the point, square, and total each row. Swap any total of 0 for some other
-        number (the row's terms are all 0 anyway), then divide each row by its total.""",
+        """Start with an (m, n) table of squared differences. What should each row of your result
+        add up to?""",
+        """Calculate the sum of each row. Keep these sums as a column of shape (m, 1), so that each
+        row is divided by its own sum.""",
+        """Subtract the point, square the differences, and sum each row. Replace any sum of 0 with
+        another number. That is safe, because all the terms in such a row are 0. Then divide each
+        row by its sum.""",
     ],
     reasoning="""
-        keepdims leaves the totals as a column, so each row is divided by its own. A row whose
-        total is 0 holds only zeros, and they stay 0 under any other divisor.
+        keepdims keeps the sums as a column, so each row is divided by its own sum. A row whose sum
+        is 0 holds only zeros. They stay 0 when you divide them by any other number.
     """,
 )
 
@@ -54,6 +58,7 @@ def ordinary(rng: Rng) -> Cases:
     X = features(rng, 4, [1e-6, 3e-6])
     yield case(X[1:], X[0], note="very small units")
     yield case(first + np.array([[0, 3], [2, -2], [-4, 0]]), first)
+    yield case(-small_integers(rng, 2, 5), rng.integers(-9, 0, 5) + 0.5, note="a point of floats")
 
 
 @exercise.part("a row that equals the point")
@@ -62,6 +67,7 @@ def same_place(rng: Rng) -> Cases:
         yield case(X, X[1].copy())
     X = small_integers(rng)
     yield case(X[[0, 1, 0, 2]], X[0], note="two rows equal the point")
+    yield case(X[[0, 0, 0, 0]], X[0], note="every row equals the point")
 
 
 def _row_shares(terms: Array) -> Array:
@@ -87,7 +93,8 @@ SECTION = "Four customers"
 
 
 @exercise.mistake(
-    "You shared out the gaps as they are. A squared distance adds up their squares.",
+    """Your shares use the differences without squaring them. A squared distance is the sum of the
+    squared differences.""",
     section=SECTION,
 )
 def gaps_not_squared(X: Array, point: Array) -> Array:
@@ -100,8 +107,8 @@ def signed_gaps(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    """You divided by the distance. The terms add up to the squared distance, so your rows do not
-    add up to 1.""",
+    """You divided by the distance, so your rows do not add up to 1. The terms add up to the squared
+    distance. Divide by that.""",
     section=SECTION,
 )
 def divided_by_distance(X: Array, point: Array) -> Array:
@@ -109,7 +116,7 @@ def divided_by_distance(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    "You divided by the total of each column. It is each row's distance that is shared out.",
+    "You divided by the sum of each column. Divide by the sum of each row.",
     section=SECTION,
 )
 def column_totals(X: Array, point: Array) -> Array:
@@ -117,7 +124,7 @@ def column_totals(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    "You divided by the total of the whole table. Each row needs a total of its own.",
+    "You divided by the sum of the whole table. Each row needs its own sum.",
     section=SECTION,
 )
 def grand_total(X: Array, point: Array) -> Array:
@@ -125,8 +132,8 @@ def grand_total(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    """The row totals seem to have shape (m,), which NumPy lines up with the columns. To divide
-    rows they must stand as a column, of shape (m, 1).""",
+    """Your row sums seem to have shape (m,). NumPy matches that shape with the columns. To divide
+    each row by its sum, give the sums the shape (m, 1).""",
     section=SECTION,
 )
 def totals_lie_flat(X: Array, point: Array) -> Array:
@@ -134,15 +141,16 @@ def totals_lie_flat(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    "You measured from the origin. The gaps are between each row and the point.", section=SECTION
+    "You measured the distance from zero. Use the differences between each row and the point.",
+    section=SECTION,
 )
 def point_ignored(X: Array, point: Array) -> Array:
     return _row_shares(X**2)
 
 
 @exercise.mistake(
-    """A small constant, added to the totals or compared with them, changes the shares when the
-    units are small too. Treat only a total of exactly 0 specially.""",
+    """Your shares are wrong for very small units. The usual cause is a small constant that you add
+    to the sums or compare with them. Only a sum of exactly 0 needs special treatment.""",
     section=SECTION,
 )
 def padded_total(X: Array, point: Array) -> Array:
@@ -162,8 +170,8 @@ def nearly_zero_total(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    """A row gets zeros when just one of its values matches the point's. It equals the point only
-    if all of them do.""",
+    """A row gets zeros when only one of its values is equal to the point's value. A row equals the
+    point only if all its values are equal.""",
     section=SECTION,
 )
 def one_match_is_enough(X: Array, point: Array) -> Array:
@@ -171,8 +179,8 @@ def one_match_is_enough(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    """A row gets zeros when its gaps cancel. It equals the point only if the squares of its gaps
-    add up to 0.""",
+    """A row gets zeros when its positive and negative differences add up to 0. A row equals the
+    point only if its squared differences add up to 0.""",
     section=SECTION,
 )
 def gaps_cancel(X: Array, point: Array) -> Array:
@@ -180,8 +188,8 @@ def gaps_cancel(X: Array, point: Array) -> Array:
 
 
 @exercise.mistake(
-    """Only the row that equals the point goes wrong. Its total is 0, and the usual cause is
-    dividing by that. Its shares should be zeros.""",
+    """Your function fails only when a row equals the point. The usual cause is dividing by that
+    row's sum, which is 0. The shares for such a row should be zeros.""",
     section=SECTION,
     by_symptom=True,
 )

@@ -16,28 +16,32 @@ def restore_target(scores: Array, y_train: Array) -> Array:
 
 exercise = Exercise(
     restore_target,
-    title="From scores back to prices",
+    title="Convert predictions back to prices",
     statement=r"""
-        A colleague prepared a target in two steps. They took the natural logarithm of `y_train`,
-        and then z-scored those logarithms, with a standard deviation that divides by $m$. Their
-        model now predicts numbers such as -0.4 and 1.3, and nobody can quote those to a buyer.
+        A colleague transformed a target in two steps. First they took the natural logarithm of
+        `y_train`. Then they turned those logarithms into z-scores, with a standard deviation that
+        divides by $m$. Their model now predicts numbers such as -0.4 and 1.3, but a buyer needs a
+        price.
 
-        `y_train` has shape `(m,)` and holds the original targets: positive integers or floats,
-        not all equal. `scores` has shape `(k,)`, with $k \ge 1$, and holds the model's
-        predictions. Return them in the original units, with shape `(k,)`.
+        `y_train` has shape `(m,)` and holds the original targets. They are positive integers or
+        floats, and they are not all equal. `scores` has shape `(k,)`, with $k \ge 1$, and holds the
+        model's predictions. Return these predictions in the original units, with shape `(k,)`.
 
-        With `y_train = [1, 100]`, the scores `[-1, 0, 1]` stand for `[1, 10, 100]`.
+        For example, with `y_train = [1, 100]`, the scores `[-1, 0, 1]` become `[1, 10, 100]`.
     """,
     results=[Result("predictions", per_entry=True)],
     hints=[
-        "Socks, then shoes; shoes off, then socks. Which of the two steps was done last?",
-        "The mean and the spread that were used belong to the logarithms of the training targets.",
-        """Take logs of the training targets and find their mean and spread. Stretch the scores by
-        that spread, shift them by that mean, and only then undo the logarithm.""",
+        "To undo two steps, undo the last step first. Which step did the colleague do last?",
+        """The colleague used the mean and the standard deviation of the logarithms of the training
+        targets.""",
+        """Take the logarithms of the training targets, and find their mean and standard deviation.
+        Multiply the scores by that standard deviation, and add that mean. Then undo the
+        logarithm.""",
     ],
     reasoning="""
-        Steps are undone in reverse order, with the numbers that were used to do them: the mean
-        and spread of the training logs. The scores' own mean and spread play no part.
+        Undo the steps in reverse order. Use the same numbers as the colleague: the mean and the
+        standard deviation of the training logarithms. The mean and the standard deviation of the
+        scores are not needed.
     """,
 )
 
@@ -51,12 +55,15 @@ def batch(rng: Rng) -> Cases:
     yield case(np.array([-1, 0, 2]), np.array([rng.integers(1, 4), rng.integers(10, 20)]))
     for rows, typical in [(5, 0.05), (12, 180)]:
         yield case(rng.normal(0.4, 0.7, 5).round(3), _targets(rng, rows, typical))
+    repeated = _targets(rng, 3, 40)[[0, 1, 0, 2, 0]]
+    yield case(np.array([4.5, -4.5, 0, 4.5]), repeated, note="repeated targets, extreme scores")
 
 
-@exercise.part("one prediction alone")
+@exercise.part("only one prediction")
 def alone(rng: Rng) -> Cases:
     for rows, typical in [(3, 8), (10, 2e5)]:
         yield case(rng.uniform(0.3, 2, 1).round(2), _targets(rng, rows, typical))
+    yield case(-rng.uniform(0.3, 2, 1).round(2), _targets(rng, 4, 0.5))
 
 
 @exercise.right
@@ -79,15 +86,15 @@ def _unscaled(scores: Array, values: Array) -> Array:
 
 
 @exercise.mistake(
-    "You undid the z-score and stopped. These are still logarithms of the target.", section=SECTION
+    "You undid only the z-score. Your results are still logarithms of the target.", section=SECTION
 )
 def still_logs(scores: Array, y_train: Array) -> Array:
     return _unscaled(scores, np.log(y_train))
 
 
 @exercise.mistake(
-    """You used the mean and spread of the targets themselves. What was z-scored was their
-    logarithms.""",
+    """You used the mean and the standard deviation of the targets. The colleague used those of the
+    logarithms of the targets.""",
     section=SECTION,
 )
 def raw_statistics(scores: Array, y_train: Array) -> Array:
@@ -100,7 +107,7 @@ def raw_statistics_then_exp(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    "You undid the logarithm first. The z-score was applied last, so it has to come off first.",
+    "You undid the logarithm first. The z-score was the last step, so undo it first.",
     section=SECTION,
 )
 def undone_in_same_order(scores: Array, y_train: Array) -> Array:
@@ -108,8 +115,8 @@ def undone_in_same_order(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    """You took the logarithm of the mean and of the spread. The mean and spread of the logarithms
-    are different numbers.""",
+    """You took the logarithm of the mean and of the standard deviation. You need the mean and the
+    standard deviation of the logarithms, which are different numbers.""",
     section=SECTION,
 )
 def log_of_statistics(scores: Array, y_train: Array) -> Array:
@@ -117,8 +124,8 @@ def log_of_statistics(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    """You added the mean and then multiplied, which stretches the mean too. A z-score divides
-    last, so undoing it multiplies first.""",
+    """You added the mean and then multiplied, so the mean is multiplied too. A z-score divides
+    last. To undo it, multiply first.""",
     section=SECTION,
 )
 def shifted_first(scores: Array, y_train: Array) -> Array:
@@ -126,7 +133,7 @@ def shifted_first(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    "Your standard deviation divides by m - 1, as pandas does. The one that was used divides by m.",
+    "Your standard deviation divides by m - 1, as pandas does. The colleague divided by m.",
     section=SECTION,
 )
 def sample_std(scores: Array, y_train: Array) -> Array:
@@ -134,7 +141,7 @@ def sample_std(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    "You used the logarithm of 1 + y. The colleague took the logarithm of y itself.",
+    "You used the logarithm of 1 + y. The colleague used the logarithm of y.",
     section=SECTION,
 )
 def one_plus(scores: Array, y_train: Array) -> Array:
@@ -142,7 +149,7 @@ def one_plus(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    "You undid the logarithm and left the z-score in place. Both steps need undoing.",
+    "You undid the logarithm, but not the z-score. Undo both steps.",
     section=SECTION,
 )
 def only_exp(scores: Array, y_train: Array) -> Array:
@@ -150,7 +157,7 @@ def only_exp(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    "You z-scored the scores a second time. Undoing a step takes the opposite operation.",
+    "You subtracted the mean and divided again. To undo a step, use the opposite operation.",
     section=SECTION,
 )
 def scaled_again(scores: Array, y_train: Array) -> Array:
@@ -158,20 +165,24 @@ def scaled_again(scores: Array, y_train: Array) -> Array:
 
 
 @exercise.mistake(
-    "You multiplied by the variance of the logarithms. A z-score divides by its square root.",
+    """You multiplied by the variance of the logarithms. Multiply by their standard deviation, which
+    is the square root of the variance.""",
     section=SECTION,
 )
 def variance_used(scores: Array, y_train: Array) -> Array:
     return np.exp(scores * np.log(y_train).var() + np.log(y_train).mean())
 
 
-@exercise.mistake("You restored the spread of the logarithms but not their mean.", section=SECTION)
+@exercise.mistake(
+    "You multiplied by the standard deviation of the logarithms, but did not add their mean.",
+    section=SECTION,
+)
 def mean_left_out(scores: Array, y_train: Array) -> Array:
     return np.exp(scores * np.log(y_train).std())
 
 
 @exercise.mistake(
-    "Your logarithm and your power have different bases, so one does not undo the other.",
+    "Your logarithm and your power have different bases, so the power does not undo the logarithm.",
     section=SECTION,
 )
 def mixed_bases(scores: Array, y_train: Array) -> Array:

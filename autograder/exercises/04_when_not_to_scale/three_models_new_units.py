@@ -3,45 +3,51 @@ from autograder.authoring import Written
 exercise = Written(
     title="Three models and a change of units",
     question="""
-        An estate agent has three price models, all fitted to unscaled columns: a random forest,
-        5 nearest neighbours and a lasso. The database is about to change `size` from square feet
-        to *thousands* of square feet, and each model will be refitted with the same settings.
+        An estate agent has three models for house prices: a random forest, k-nearest neighbours
+        with 5 neighbours, and a lasso. All three are fitted to unscaled columns. The database will
+        soon change `size` from square feet to *thousands* of square feet. Each model will then be
+        fitted again with the same settings.
 
-        For each model, say whether its predictions will change, whether size will count for more
-        or for less, and why. Then recommend one change that protects them from the next change of
-        units, and say what it does not guarantee. Five to eight sentences are enough.
+        Answer in five to eight sentences.
+
+        - For each model, will its predictions change? Will size have more effect or less effect?
+          Why?
+        - Recommend one change that protects the models from any future change of units.
+        - Say what that change does not guarantee.
     """,
     rubric=[
         (
             1,
-            "Forest: unchanged but for rounding, since its questions use only the order of values.",
+            """Forest: no change apart from rounding, because its questions use only the order of
+            the values.""",
         ),
         (
             1,
-            "Neighbours: size counts for less, as its gaps shrink and age takes over the distance.",
+            """Neighbours: size has less effect. Its differences become small, so age decides the
+            distance.""",
         ),
         (
             1,
-            "Lasso: size counts for less, as it needs a larger weight and so pays more penalty.",
+            "Lasso: size has less effect. It needs a larger weight, which adds a larger penalty.",
         ),
         (
             1,
-            """Recommends a scaler fitted on the training rows, as in a pipeline, and notes that
-            ignoring units does not guarantee a better score (equal say is an assumption, or the
-            penalty needs tuning again).""",
+            """Recommends a scaler that is fitted on the training rows, for example in a pipeline.
+            Notes that this does not guarantee a better score: equal importance is an assumption, or
+            the penalty must be tuned again.""",
         ),
     ],
     model_answer="""
-        The forest will not change, rounding aside: each question compares size with a threshold,
-        and the same houses fall on each side when both are divided by 1,000. The neighbours will
-        change a great deal. Gaps in size go from hundreds to fractions of one, so age, with gaps
-        of tens, takes over the distance and size hardly counts. The lasso will also lean less on
-        size: the same effect on price now needs a weight 1,000 times as large, and the penalty
-        charges for the weight.
+        The forest will not change, apart from rounding. Each question compares size with a
+        threshold, and the same houses are on each side when both are divided by 1,000. The nearest
+        neighbours will change a lot. Differences in size fall from hundreds to less than one, so
+        age decides the distance and size has almost no effect. The lasso will also use size less.
+        The same effect on price now needs a weight that is 1,000 times as large, and that weight
+        adds a much larger penalty.
 
-        I would put a `StandardScaler` in a pipeline in front of the neighbours and the lasso,
-        since z-scores are the same in any unit. That does not guarantee a better score. It gives
-        every column an equal say whether or not it deserves one, so I would cross-validate, and
-        tune the lasso's penalty again.
+        I would put a `StandardScaler` in a pipeline before the neighbours and the lasso, because
+        z-scores are the same in any unit. That does not guarantee a better score. It makes all
+        columns equally important, even useless ones. So I would cross-validate, and tune the
+        lasso's penalty again.
     """,
 )

@@ -16,30 +16,32 @@ def unscale_coefficients(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 exercise = Exercise(
     unscale_coefficients,
-    title="Fold the scaler into the model",
-    statement=r"""
-        A linear model was fitted to z-scores, so it predicts `((x - mu) / sigma) @ w + b` for a
-        row `x`. The target was not scaled. You want to hand someone a formula that needs no
-        scaler.
+    title="Convert the weights to raw units",
+    statement="""
+        A linear model was fitted to z-scores. So for a row `x`, it predicts
+        `((x - mu) / sigma) @ w + b`. The target was not scaled. You want to give someone a formula
+        that needs no scaler.
 
-        `w`, `mu` and `sigma` have shape `(n,)` and `b` is a number; any of them may be integers,
-        and every `sigma` is positive, in any units. Return `(w_raw, b_raw)`, an array of shape
-        `(n,)` and a single number, such that `x @ w_raw + b_raw` makes the same prediction for
-        every `x`.
+        `w`, `mu` and `sigma` have shape `(n,)`, and `b` is a number. Any of them may be integers.
+        Every `sigma` is positive, and the features can be in any units.
 
-        With `w = [6]`, `b = 10`, `mu = [4]` and `sigma = [2]`, the result is `([3], -2)`. Both
-        forms predict 16 at `x = [6]`.
+        Return `(w_raw, b_raw)`: an array of shape `(n,)` and a single number. For every `x`, the
+        formula `x @ w_raw + b_raw` must give the same prediction as the model.
+
+        For example, `w = [6]`, `b = 10`, `mu = [4]` and `sigma = [2]` give `([3], -2)`. Both
+        formulas predict 16 for `x = [6]`.
     """,
     results=[Result("w_raw", per_entry=True), Result("b_raw")],
     hints=[
-        "Write the prediction for one feature on paper, and multiply out the brackets.",
-        "Collect what multiplies x: that is the new weight. All that is left is the new intercept.",
-        """Each weight is divided by its own spread. The new intercept is the old one minus the
-        sum, over the features, of each new weight times that feature's mean.""",
+        "On paper, write the prediction for a model with one feature. Then expand the brackets.",
+        "The number that multiplies x is the new weight. Everything else is the new intercept.",
+        """Divide each weight by its own sigma. Multiply each new weight by its feature's mean, and
+        add these products. Subtract that sum from the old intercept.""",
     ],
     reasoning="""
-        w * (x - mu) / sigma is (w / sigma) * x - (w / sigma) * mu. The first term gives the new
-        weight. The second has no x in it, so each feature's joins the intercept.
+        w * (x - mu) / sigma equals (w / sigma) * x - (w / sigma) * mu. The first term gives the new
+        weight. The second term does not contain x, so it becomes part of the intercept. There is
+        one such term for each feature.
     """,
 )
 
@@ -62,6 +64,8 @@ def ordinary(rng: Rng) -> Cases:
     yield case(w, _clear_of_zero(w, int(rng.integers(5, 20)), mu, sigma), mu, sigma)
     for spreads in ([5.0], [2, 0.5, 3], [500, 1, 0.5, 30]):
         yield case(*_fitted_model(rng, spreads))
+    w, mu, sigma = np.array([0, 4, -rng.integers(1, 9)]), np.array([5, 0, 3]), np.array([2, 8, 1])
+    yield case(w, 0, mu, sigma, note="a weight, a mean and the intercept are 0")
 
 
 @exercise.part("very small and very large units")
@@ -94,8 +98,9 @@ SECTION = "Weights in real units"
 
 
 @exercise.mistake(
-    """Your intercept is still the old one, the prediction for an average example. In raw units it
-    is the prediction when every feature is 0, so the means have to move it.""",
+    """Your intercept is still the old one, which is the prediction for an average row. In raw
+    units, the intercept is the prediction when every feature is 0. So it needs a correction for the
+    means.""",
     section=SECTION,
 )
 def intercept_unchanged(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -103,8 +108,8 @@ def intercept_unchanged(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """You multiplied the weights by sigma. A weight is an effect per standard deviation, and one
-    standard deviation is sigma raw units, so the effect per raw unit needs a division.""",
+    """You multiplied the weights by sigma. An old weight is the effect of one standard deviation,
+    which is sigma raw units. To get the effect of one raw unit, divide by sigma.""",
     section=SECTION,
 )
 def multiplied_by_sigma(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -112,8 +117,8 @@ def multiplied_by_sigma(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """You converted the weights as if they were data. A weight multiplies a z-score, so it
-    changes the opposite way to the data, and the means affect only the intercept.""",
+    """You converted the weights in the way that you convert data, with both mu and sigma. A new
+    weight depends only on the old weight and sigma. The means affect only the intercept.""",
     section=SECTION,
 )
 def weights_treated_as_data(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -126,8 +131,8 @@ def weights_z_scored(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """The intercept's correction has the wrong sign. The scaler subtracts the means, so what they
-    contribute comes off the intercept.""",
+    """A sign in your intercept is wrong. The scaler subtracts the means, so subtract their effect
+    from the old intercept.""",
     section=SECTION,
 )
 def correction_added(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -140,8 +145,8 @@ def subtraction_reversed(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """Your intercept multiplies the means by the old weights. The means are in raw units, so they
-    go with the new weights.""",
+    """Your intercept multiplies the means by the old weights. The means are in raw units, so
+    multiply them by the new weights.""",
     section=SECTION,
 )
 def old_weights_in_intercept(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -154,8 +159,8 @@ def old_weights_added(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """You rescaled the intercept by the features' spreads. It is in the target's units, which have
-    not changed: it only needs a correction for the means.""",
+    """You scaled the intercept with sigma. The intercept is in the unit of the target, which has
+    not changed. It needs only a correction for the means.""",
     section=SECTION,
 )
 def intercept_rescaled(w: Array, b: float, mu: Array, sigma: Array) -> tuple[Array, Array]:
@@ -168,7 +173,7 @@ def intercept_treated_as_data(w: Array, b: float, mu: Array, sigma: Array) -> tu
 
 
 @exercise.mistake(
-    "Your intercept divides by sigma twice. The new weights have been divided by it already.",
+    "Your intercept divides by sigma twice. The new weights are already divided by sigma.",
     section=SECTION,
 )
 def sigma_twice_in_intercept(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -176,8 +181,8 @@ def sigma_twice_in_intercept(w: Array, b: float, mu: Array, sigma: Array) -> Mod
 
 
 @exercise.mistake(
-    """You have one intercept for each feature. The model has a single intercept, which takes the
-    sum of the features' corrections.""",
+    """You returned one intercept for each feature. The model has only one intercept. Add the
+    corrections of all the features together.""",
     section=SECTION,
 )
 def corrections_not_summed(w: Array, b: float, mu: Array, sigma: Array) -> tuple[Array, Array]:
@@ -185,7 +190,8 @@ def corrections_not_summed(w: Array, b: float, mu: Array, sigma: Array) -> tuple
 
 
 @exercise.mistake(
-    "You averaged the features' corrections to the intercept. A prediction adds them up.",
+    """You took the mean of the features' corrections to the intercept. Take their sum, as a
+    prediction does.""",
     section=SECTION,
 )
 def corrections_averaged(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -193,8 +199,8 @@ def corrections_averaged(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """Only one feature's correction reaches your intercept. Every feature has one, and they
-    accumulate.""",
+    """Your intercept includes the correction for only one feature. Add the corrections of all the
+    features.""",
     section=SECTION,
 )
 def one_correction(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -207,7 +213,8 @@ def first_correction(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    "Your intercept is the correction alone. The old intercept b is still part of the prediction.",
+    """Your intercept is only the correction for the means. The old intercept b is also part of the
+    prediction.""",
     section=SECTION,
 )
 def old_intercept_dropped(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -215,8 +222,8 @@ def old_intercept_dropped(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """Your correction to the intercept leaves out the weights. A mean reaches the prediction only
-    through its feature's weight.""",
+    """Your correction to the intercept does not use the weights. Multiply each mean by the new
+    weight of its feature.""",
     section=SECTION,
 )
 def correction_without_weights(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -229,8 +236,8 @@ def means_subtracted(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """Your correction to the intercept leaves out the means. They are the only reason that the
-    intercept moves.""",
+    """Your correction to the intercept does not use the means. The intercept changes only because
+    the scaler subtracts the means.""",
     section=SECTION,
 )
 def correction_without_means(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -238,14 +245,16 @@ def correction_without_means(w: Array, b: float, mu: Array, sigma: Array) -> Mod
 
 
 @exercise.mistake(
-    "Your weights are still per standard deviation. They should be per raw unit.", section=SECTION
+    """Your weights are unchanged, so each is still the effect of one standard deviation. Each
+    should be the effect of one raw unit.""",
+    section=SECTION,
 )
 def weights_unchanged(w: Array, b: float, mu: Array, sigma: Array) -> Model:
     return w, b - (w / sigma) @ mu
 
 
 @exercise.mistake(
-    "You divided the weights by the variance. The features were divided by sigma, not its square.",
+    "You divided the weights by the square of sigma. The features were divided by sigma itself.",
     section=SECTION,
 )
 def divided_by_variance(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -253,7 +262,7 @@ def divided_by_variance(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    "You divided the weights by the root of sigma. It is a standard deviation already.",
+    "You divided the weights by the square root of sigma. Sigma is already a standard deviation.",
     section=SECTION,
 )
 def divided_by_root(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -261,7 +270,7 @@ def divided_by_root(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    "You have mu and sigma the wrong way round. It is the spread that changes a weight.",
+    "You swapped mu and sigma. A weight is converted with sigma.",
     section=SECTION,
 )
 def mu_and_sigma_swapped(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -269,8 +278,8 @@ def mu_and_sigma_swapped(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """You summed over the features before combining their numbers. Each weight goes with its own
-    mean and its own sigma, and the sum comes last.""",
+    """You summed over the features too early. First combine each weight with its own mean and its
+    own sigma. Take the sum last.""",
     section=SECTION,
 )
 def summed_too_early(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -288,8 +297,8 @@ def dot_then_divided(w: Array, b: float, mu: Array, sigma: Array) -> tuple[Array
 
 
 @exercise.mistake(
-    """Your intercept counts the old b once for every feature. Only the corrections belong inside
-    the sum.""",
+    """Your intercept includes the old b once for every feature. Put only the corrections inside the
+    sum.""",
     section=SECTION,
 )
 def intercept_inside_the_sum(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -297,8 +306,8 @@ def intercept_inside_the_sum(w: Array, b: float, mu: Array, sigma: Array) -> Mod
 
 
 @exercise.mistake(
-    """This error usually comes from dividing an array of integers in place. It cannot hold the
-    decimals, and it belongs to the caller. Make a new array.""",
+    """The usual cause of this error is dividing an integer array in place, with `/=`. An integer
+    array cannot hold decimals, and you must not change your inputs. Make a new array.""",
     section=SECTION,
 )
 def divided_in_place(w: Array, b: float, mu: Array, sigma: Array) -> Model:
@@ -307,8 +316,9 @@ def divided_in_place(w: Array, b: float, mu: Array, sigma: Array) -> Model:
 
 
 @exercise.mistake(
-    """Ordinary units pass and extreme ones do not. The usual causes are rounding the result and
-    guarding sigma with a small constant, which in small units is not small.""",
+    """Ordinary units pass, but very small or very large units fail. The usual causes are rounding
+    the result, and adding a small constant to sigma. In very small units, that constant is not
+    small compared with sigma.""",
     section=SECTION,
     by_symptom=True,
 )

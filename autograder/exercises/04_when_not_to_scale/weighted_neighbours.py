@@ -19,33 +19,36 @@ def weighted_neighbours(X: Array, y: Array, X_new: Array, k: int, importance: Ar
 
 exercise = Exercise(
     weighted_neighbours,
-    title="Choose who gets a say",
+    title="Choose the importance of each column",
     statement=r"""
-        Z-scoring gives every column an equal say. Write a nearest-neighbours model in which *you*
-        decide.
+        Z-scores make all columns equally important. Write a k-nearest neighbours model in which
+        *you* choose the importance of each column.
 
-        `X`, of shape `(m, n)`, and `y`, of shape `(m,)`, are the training data; no column of `X`
-        is constant. `X_new` has shape `(p, n)`, with $p \ge 1$. All hold integers or floats.
+        The training data are `X`, of shape `(m, n)`, and `y`, of shape `(m,)`. No column of `X` is
+        constant. The new rows are `X_new`, of shape `(p, n)`, with $p \ge 1$. All three hold
+        integers or floats.
 
-        1. Turn both tables into z-scores, with the means and standard deviations of `X` alone.
-        2. Multiply column `j` of both by `importance[j]`, which is 0 or more.
-        3. For each new row, find the `k` training rows at the smallest straight-line distance
-           ($1 \le k < m$), and predict the plain mean of their targets.
+        1. Turn both tables into z-scores. Use only the means and standard deviations of `X`.
+        2. Multiply column `j` of both tables by `importance[j]`, which is 0 or more.
+        3. For each new row, find the `k` training rows with the smallest Euclidean distance
+           ($1 \le k < m$). Predict the ordinary, unweighted mean of their targets.
 
-        Return the predictions, with shape `(p,)`. No tested input has a tie for the `k`-th place.
+        Return the predictions, with shape `(p,)`. In the tests, the `k`-th nearest row is always
+        nearer than the next one, so you do not have to choose between equal distances.
     """,
     results=[Result("predictions")],
     hints=[
-        "Get it working for one new row first, then loop over the rows.",
-        """Sorting the distances loses track of whose they were. `np.argsort` gives the row numbers
-        in order of distance instead.""",
-        """Learn the scaler from X, apply it to both tables, then multiply by the importances. For
-        each new row, add up the squared gaps to every training row, take the row numbers of the k
-        smallest sums, and average y over them.""",
+        "First make it work for one new row. Then loop over the new rows.",
+        """If you sort the distances, you no longer know which row each one belongs to. `np.argsort`
+        gives the row numbers in order of distance.""",
+        """Learn the scaler from X, use it on both tables, and then multiply by the importances. For
+        each new row, calculate the sum of squared differences from every training row. Take the row
+        numbers of the k smallest sums, and return the mean of y for those rows.""",
     ],
     reasoning="""
-        The mean cancels in the gap between two z-scores, so only the spread is needed. Square
-        roots do not change the order of the distances, so they can be left out too.
+        The mean cancels in the difference between two z-scores, so only the standard deviation is
+        needed. The square root does not change the order of the distances, so it is not needed
+        either.
     """,
 )
 
@@ -74,6 +77,13 @@ def equal(rng: Rng) -> Cases:
     yield case(*_drifted(rng, [500, 1, 0.05], 3, [1, 1, 1]))
     yield case(*_drifted(rng, [0.5, 30], 5, [1, 1]))
     yield case(*_drifted(rng, [4], 1, [1]))
+    X = features(rng, 8, [3, 40])
+    yield case(*_problem(rng, X, X[[5, 0, 2]], 2, [1, 1]), note="new rows equal training rows")
+    X, y, X_new, k, importance = _drifted(rng, [2, 9], 29, [1, 1])
+    yield case(X, (np.asarray(y) - 150) / 8, X_new, k, importance, note="float targets, large k")
+    X = features(rng, 6, [1, 5])
+    repeated = np.vstack([X, X])
+    yield case(*_problem(rng, repeated, X + 0.3, 4, [1, 1]), note="repeated training rows")
 
 
 @exercise.part("chosen importances", points=2)
@@ -83,6 +93,8 @@ def chosen(rng: Rng) -> Cases:
     X, y, X_new, k, importance = _drifted(rng, [2, 40, 1], 3, [2, 0, 0.5])
     yield case(X, y, X_new, k, importance)
     yield case(X, y, np.asarray(X_new)[:1], k, importance, note="one new row")
+    X = small_integers(rng, 10)
+    yield case(*_problem(rng, X, small_integers(rng, 8), 3, [0.3, 1.5]), note="integer tables")
 
 
 @exercise.right
@@ -110,8 +122,8 @@ DISTANCE, SAY = "Models that measure distance", "When scaling hurts"
 
 
 @exercise.mistake(
-    """The widest column decides your distances, as in raw units. Z-score first, giving each column
-    its own mean and spread.""",
+    """Your distances use the raw units, so the widest column decides them. First turn each column
+    into z-scores, with its own mean and standard deviation.""",
     section=DISTANCE,
 )
 def not_scaled(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -119,8 +131,8 @@ def not_scaled(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> A
 
 
 @exercise.mistake(
-    """You scaled the new rows by their own mean and spread, so the two tables are in different
-    units. Both need the numbers learnt from X.""",
+    """You scaled the new rows with their own mean and standard deviation. The two tables are then
+    on different scales. Use the numbers from X for both.""",
     section=DISTANCE,
 )
 def scaler_refitted(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -128,7 +140,8 @@ def scaler_refitted(X: Array, y: Array, X_new: Array, k: int, importance: Array)
 
 
 @exercise.mistake(
-    "Your scaler learnt from the new rows as well as the training rows. It may learn from X only.",
+    """Your scaler learned from the new rows as well as the training rows. It must learn only from
+    X.""",
     section=DISTANCE,
 )
 def scaler_saw_new_rows(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -137,14 +150,14 @@ def scaler_saw_new_rows(X: Array, y: Array, X_new: Array, k: int, importance: Ar
 
 
 @exercise.mistake(
-    "You compared raw new rows with z-scored training rows. Scale both tables.", section=DISTANCE
+    "You compared raw new rows with scaled training rows. Scale both tables.", section=DISTANCE
 )
 def new_rows_raw(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
     return _search(_z(X, X) * importance, y, X_new * importance, k).mean(axis=1)
 
 
 @exercise.mistake(
-    "You added up the absolute gaps. Straight-line distance adds up their squares.",
+    "You added the absolute differences. Euclidean distance adds the squared differences.",
     section="Four customers",
 )
 def absolute_gaps(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -152,8 +165,8 @@ def absolute_gaps(X: Array, y: Array, X_new: Array, k: int, importance: Array) -
 
 
 @exercise.mistake(
-    """You added up the gaps before squaring, so a positive gap cancels a negative one. Square each
-    gap first.""",
+    """You added the differences before squaring, so positive and negative differences cancel.
+    Square each difference first.""",
     section="Four customers",
 )
 def squared_after_the_sum(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -161,13 +174,17 @@ def squared_after_the_sum(X: Array, y: Array, X_new: Array, k: int, importance: 
     return _search(_z(X, X) @ column, y, _z(X_new, X) @ column, k).mean(axis=1)
 
 
-@exercise.mistake("You used the nearest row alone. Average the k nearest.", section=DISTANCE)
+@exercise.mistake(
+    "You used only the nearest row. Take the mean of the k nearest rows.", section=DISTANCE
+)
 def k_ignored(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
     return weighted_neighbours(X, y, X_new, 1, importance)
 
 
 @exercise.mistake(
-    "You always ask for 5 neighbours, the default of scikit-learn. Pass k on.", section=DISTANCE
+    """You seem to always use 5 neighbours, which is the default in scikit-learn. Use the argument
+    k.""",
+    section=DISTANCE,
 )
 def default_k(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
     model = KNeighborsRegressor().fit(_z(X, X) * importance, y)
@@ -175,8 +192,8 @@ def default_k(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Ar
 
 
 @exercise.mistake(
-    """You skipped the nearest row. That is for a row that would find itself, and the new rows are
-    not among the training rows.""",
+    """You skipped the nearest row. For a new row, every training row can be a neighbour, even at a
+    distance of 0.""",
     section=DISTANCE,
 )
 def nearest_skipped(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -185,7 +202,7 @@ def nearest_skipped(X: Array, y: Array, X_new: Array, k: int, importance: Array)
 
 
 @exercise.mistake(
-    "You averaged the k farthest rows. A sort puts the smallest distances first.", section=DISTANCE
+    "You used the k farthest rows. Sorting puts the smallest distances first.", section=DISTANCE
 )
 def farthest(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
     ranked = _search(_z(X, X) * importance, y, _z(X_new, X) * importance, len(X))
@@ -193,8 +210,9 @@ def farthest(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Arr
 
 
 @exercise.mistake(
-    """The importances have no effect. Either they are unused, or they are applied before the
-    z-score, which cancels them just as it cancels a change of units.""",
+    """The size of a positive importance has no effect on your result. Perhaps you do not use the
+    importances, or you multiply by them before scaling. A z-score cancels such a factor, as it
+    cancels a change of unit.""",
     section=SAY,
 )
 def importance_lost(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -214,8 +232,8 @@ def importance_first_unguarded(
 
 
 @exercise.mistake(
-    """You multiplied the squared gaps by the importances. They multiply the z-scores, before any
-    squaring.""",
+    """You multiplied the squared differences by the importances. Multiply the z-scores by them,
+    before you square.""",
     section=SAY,
 )
 def importance_after_squaring(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -223,7 +241,7 @@ def importance_after_squaring(X: Array, y: Array, X_new: Array, k: int, importan
 
 
 @exercise.mistake(
-    "You applied the importances to the training rows only. The new rows need them too.",
+    "You multiplied only the training rows by the importances. Multiply the new rows too.",
     section=SAY,
 )
 def importance_on_one_side(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:
@@ -246,7 +264,8 @@ def divided_by_range(X: Array, y: Array, X_new: Array, k: int, importance: Array
 
 
 @exercise.mistake(
-    "You gave the nearer neighbours more weight. All k count equally in a plain mean.",
+    """You gave more weight to the nearer neighbours. In an ordinary mean, all k neighbours count
+    equally.""",
     section=DISTANCE,
 )
 def nearer_counts_more(X: Array, y: Array, X_new: Array, k: int, importance: Array) -> Array:

@@ -60,7 +60,7 @@ def test_learning_rate(shown, alpha, spread):
     text = shown("learning_rate", alpha=alpha, spread=spread)
     assert f"κ = {np.linalg.cond(hessian):.1f}" in text
     assert f"Critical α = {2 / np.linalg.eigvalsh(hessian).max():.3f}" in text
-    assert ("Diverges" if costs[-1] > costs[0] else f"least cost: {steps}\n") in f"{text}\n"
+    assert ("Diverges" if costs[-1] > costs[0] else f"lowest cost: {steps}\n") in f"{text}\n"
 
 
 @pytest.mark.parametrize(("added", "houses"), [(20_000, 2930), (7000, 30)])
@@ -102,7 +102,7 @@ def test_a_share_outside_0_to_100_percent_is_explained(shown, power, panels):
     text = shown("penalty", power=power)
     shares = [re.findall(r"(-?\d+)%", line) for line in re.findall(r"size .*%", text)]
     assert sum(any(not 0 <= int(share) <= 100 for share in row) for row in shares) == panels
-    assert text.count("to stand in for a correlated feature") == panels
+    assert text.count("to replace a correlated feature") == panels
 
 
 def test_the_leakage_experiment_is_the_one_that_scikit_learn_would_run():
