@@ -24,34 +24,41 @@ exercise = Exercise(
     finite_differences,
     title="A gradient check for a new cost",
     statement=r"""
-        A client minds large errors far more than small ones, and wants the cost
+        For one client, large errors are much worse than small errors. So the client wants to use
+        this cost:
 
         $$Q(w, b) = \frac{1}{4m}\sum_i (x_i \cdot w + b - y_i)^4.$$
 
-        Before anyone derives its gradient, build the check. For each parameter in turn, with all
-        the others at their given values, take $Q$ with that parameter raised by `h`, subtract $Q$
-        with it lowered by `h`, and divide by $2h$.
+        Before anyone writes a formula for its gradient, write the gradient check. Estimate the
+        slope for one parameter at a time, and keep all the other parameters at their given values:
+
+        1. Calculate $Q$ with that parameter raised by `h`.
+        2. Subtract $Q$ with that parameter lowered by `h`.
+        3. Divide by $2h$.
 
         `X` has shape `(m, n)`, `y` has shape `(m,)`, `w` has shape `(n,)` and `b` is a number. Any
-        of them may be integers. Return `(slopes_w, slope_b)`, an array of shape `(n,)` and a single
-        number. Use the positive step `h` that you are given, even when it is large: the result
-        should be the estimate, not the true gradient.
+        of them may be integers. Return `(slopes_w, slope_b)`: an array of shape `(n,)` and a single
+        number.
 
-        For `X = [[1]]`, `y = [0]`, `w = [1]`, `b = 0` and `h = 0.5`, both slopes are
+        The step `h` is positive. Use it as it is given, even when it is large. Return the estimate,
+        not the true gradient.
+
+        For example, take `X = [[1]]`, `y = [0]`, `w = [1]`, `b = 0` and `h = 0.5`. Both slopes are
         $(1.5^4 - 0.5^4) / 4 = 1.25$.
     """,
     results=[Result("slopes_w"), Result("slope_b", floor=1)],
     hints=[
-        "Write Q as a small function of its own first. You will call it twice for each parameter.",
-        """Start every nudge from the original w, and mind its dtype: a copy of an integer array
-        cannot hold 1.5.""",
-        """For each weight, build a float vector that is h in that place and 0 elsewhere. Evaluate Q
-        at w plus and minus that vector, and divide the difference by the distance between the two
-        points. Then do the same for b, with w left alone.""",
+        """First write a small function that calculates Q. You will call it twice for each
+        parameter.""",
+        """Start from the original w for every parameter. Be careful with its dtype: a copy of an
+        integer array cannot hold 1.5.""",
+        """For each weight, make a float vector that is h in that position and 0 elsewhere.
+        Calculate Q at w plus that vector, and at w minus that vector. Divide the difference by 2h.
+        Then do the same for b, with w unchanged.""",
     ],
     reasoning="""
-        Each row of h times the identity nudges one parameter. Adding it makes a new float array,
-        so integers are not truncated and no nudge is left over for the next parameter.
+        Each row of h times the identity matrix changes one parameter. Adding such a row makes a new
+        array of floats. So no decimals are lost, and the change does not affect the next parameter.
     """,
 )
 
@@ -63,6 +70,8 @@ def floats(rng: Rng) -> Cases:
     for rows, spreads, h in [(3, [1, 2, 0.5], 0.25), (9, [3.0, 1], 0.1), (5, [1.0, 1], 1e-4)]:
         w, y = rng.normal(size=len(spreads)).round(3), rng.normal(0, 3, rows).round(3)
         yield case(features(rng, rows, spreads), y, w, round(rng.uniform(1, 3), 2), h)
+    w, y = np.array([0, *rng.normal(size=5).round(3)]), rng.normal(0, 3, 1).round(3)
+    yield case(features(rng, 1, [1] * 6), y, w, 0.0, 2.0, note="one row, a weight of 0, a large h")
 
 
 @exercise.part("integer weights")
@@ -70,6 +79,8 @@ def integers(rng: Rng) -> Cases:
     for columns, h in [(1, 0.5), (2, 0.01)]:
         X, w = small_integers(rng, 3, columns), rng.integers(1, 4, columns)
         yield case(X, rng.integers(-5, 0, 3), w, int(rng.integers(1, 4)), h)
+    X, w = features(rng, 4, [1, 2]), np.array([0, -rng.integers(1, 4)])
+    yield case(X, rng.normal(0, 3, 4).round(3), w, 1.5, 0.25, note="only w holds integers")
 
 
 def _cost(X: Array, y: Array, power: int = 4) -> Callable[[Array], float]:
@@ -99,8 +110,8 @@ SECTION = "Checking a gradient"
 
 
 @exercise.mistake(
-    """You stepped to one side only. A central difference compares the cost a step above with the
-    cost a step below, which is far more accurate.""",
+    """You took a step to only one side. A central difference compares the cost one step above with
+    the cost one step below. This is much more accurate.""",
     section=SECTION,
 )
 def one_sided(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -108,8 +119,8 @@ def one_sided(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    """Your slopes are twice what they should be. The two points are 2h apart, and Q divides by
-    4m: check both divisors.""",
+    """Your slopes are twice the right values. Check both divisions: the two points are 2h apart,
+    and Q divides by 4m.""",
     section=SECTION,
 )
 def doubled(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -117,7 +128,9 @@ def doubled(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    "You divided by 2 and then multiplied by h. The whole of 2h is the divisor.", section=SECTION
+    """You divided by 2, and then multiplied by h. Put 2h in brackets, so that you divide by all of
+    it.""",
+    section=SECTION,
 )
 def missing_brackets(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
     return _estimate(_cost(X, y), np.append(w, b), h, h, 2 / h)
@@ -131,15 +144,17 @@ def squared_cost(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    "Your cost adds up the rows without dividing by their number, m.", section=SECTION
+    """Your slopes are m times the right values. Q divides its sum by 4m, where m is the number of
+    rows.""",
+    section=SECTION,
 )
 def not_averaged(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
     return _estimate(_cost(X, y), np.append(w, b), h, h, 2 * h / len(y))
 
 
 @exercise.mistake(
-    """This is the true gradient, from calculus or from a tiny step of your own. Return the
-    estimate for the h that you are given.""",
+    """You returned the true gradient. Perhaps you used a formula, or your own tiny step. Return the
+    estimate for the given h.""",
     section=SECTION,
 )
 def step_ignored(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -148,7 +163,8 @@ def step_ignored(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    "You nudged all the weights at once. Each slope needs the other parameters held still.",
+    """You changed all the weights at the same time. For each slope, change one parameter and keep
+    the others fixed.""",
     section=SECTION,
 )
 def all_at_once(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -169,8 +185,8 @@ def _in_place(X: Array, y: Array, theta: Array, h: float, restore: bool) -> Slop
 
 
 @exercise.mistake(
-    """Each nudge is left in place, so later slopes are measured at the wrong point. Start every
-    parameter from the original values.""",
+    """You did not undo the change to each parameter, so the later slopes are measured at the wrong
+    point. Start from the original values for every parameter.""",
     section=SECTION,
 )
 def nudge_left_in(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -178,8 +194,8 @@ def nudge_left_in(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    """Your weights' slopes are all 0, so the two costs were taken at the same point. The usual
-    cause is two names for one array, where the second nudge undoes the first. Use copies.""",
+    """The slopes of your weights are all 0, so your two costs are equal. The usual cause is two
+    names for the same array: the second change then undoes the first. Use copies.""",
     section=SECTION,
 )
 def nudges_cancel(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -187,8 +203,8 @@ def nudges_cancel(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    """Float weights pass and integer ones do not. The usual cause is storing a nudge or a slope in
-    an array of integers, such as a copy of w, which cuts off the decimals.""",
+    """Float weights pass, but integer weights fail. The usual cause is storing a changed weight or
+    a slope in an array of integers, such as a copy of w. This removes the decimals.""",
     section=SECTION,
     by_symptom=True,
 )
@@ -197,7 +213,8 @@ def nudge_truncated(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    "You stepped half of h each way. Each parameter goes up by the whole of h, and down by it.",
+    """You moved each parameter by half of h in each direction. Raise it by the whole of h, and
+    lower it by the whole of h.""",
     section=SECTION,
 )
 def half_steps(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
@@ -205,7 +222,7 @@ def half_steps(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
 
 
 @exercise.mistake(
-    "Your slopes are four times too large. Q divides by 4m, and not by m alone.", section=SECTION
+    "Your slopes are four times the right values. Q divides by 4m, not only by m.", section=SECTION
 )
 def quarter_left_out(X: Array, y: Array, w: Array, b: float, h: float) -> Slopes:
     return _estimate(_cost(X, y), np.append(w, b), h, h, h / 2)

@@ -20,31 +20,34 @@ exercise = Exercise(
     normal_equation,
     title="The exact fit, on raw columns",
     statement=r"""
-        The lesson solved for the weights of centred data, where there is no intercept to find.
-        Now solve the whole problem.
+        The lesson found the weights for centred data, where the intercept is 0. Now find both the
+        weights and the intercept.
 
         `X` has shape `(m, n)` and `y` has shape `(m,)`, with $m > n$. They hold integers or floats,
-        neither centred nor scaled, and `X` has no column of ones. Return `(w, b)`, an array of
-        shape `(n,)` and a single number, that minimise
-        $J = \frac{1}{2m}\sum_i (x_i \cdot w + b - y_i)^2$ for `X` as given.
+        and they are not centred or scaled. `X` has no column of ones.
 
-        It must also work when one column is an exact copy of another. Many `w` then share the
-        lowest cost, and any of them is right: the check compares `X @ w + b`. Any exact method
-        passes, but you will learn most by using only `np.linalg`.
+        Return `(w, b)`: an array of shape `(n,)` and a single number. They must minimise
+        $J = \frac{1}{2m}\sum_i (x_i \cdot w + b - y_i)^2$ for `X` as it is given.
 
-        For `X = [[0], [1], [2]]` and `y = [1, 3, 5]`, the result is `([2], 1)`.
+        Your function must also work when one column is an exact copy of another. Many different `w`
+        then have the lowest cost. Any of them is right, because the check compares the predictions
+        `X @ w + b`.
+
+        Any exact method passes, but you will learn most if you use only `np.linalg`.
+
+        For example, `X = [[0], [1], [2]]` and `y = [1, 3, 5]` give `([2], 1)`.
     """,
     results=[Result("w"), Result("b")],
     hints=[
-        "An intercept is a weight like any other. What would its column have to hold?",
-        """With a duplicated column, X transposed times X has no inverse. Which solver in the lesson
-        did not need one?""",
-        """Join a column of ones to X and give that table and y to a least-squares solver. Split its
-        solution in two: the entry that belongs to the ones is b, and the rest are w.""",
+        "You can treat the intercept as one more weight. What values would its column have?",
+        """With a duplicated column, the matrix in the normal equation has no inverse. Which solver
+        in the lesson did not need an inverse?""",
+        """Add a column of ones to X. Give that table and y to a least-squares solver. Then split
+        its solution: the entry for the column of ones is b, and the other entries are w.""",
     ],
     reasoning="""
-        A column of ones turns b into one more weight. lstsq solves the normal equation without
-        forming X.T @ X, and picks the shortest solution when there are many.
+        A column of ones turns b into one more weight. lstsq solves the problem without calculating
+        X.T @ X. When there are many solutions, it chooses the one with the smallest weights.
     """,
 )
 
@@ -58,6 +61,8 @@ def ordinary(rng: Rng) -> Cases:
     for rows, spreads in [(8, [0.3, 2]), (14, [40, 1, 0.5])]:
         X = features(rng, rows, spreads)
         yield fit_case(X, targets(rng, X))
+    X = small_integers(rng, 3, 2)
+    yield fit_case(X, targets(rng, X), note="only one more row than columns")
 
 
 @exercise.part("a duplicated column", points=2)
@@ -116,9 +121,10 @@ EQUATION, DUPLICATE = "The normal equation", "A duplicated column"
 
 
 @exercise.mistake(
-    """Ordinary tables pass and a duplicated column does not. The usual cause is `inv`, `solve` or
-    another method that needs a unique answer. With two equal columns the matrix is singular, so
-    such a method raises an error or returns rounding noise. Use one that allows many answers.""",
+    """Ordinary tables pass, but a duplicated column fails. The usual cause is `inv`, `solve` or
+    another method that needs exactly one solution. With two equal columns, the matrix is singular.
+    Such a method then raises an error, or returns meaningless numbers. Use a method that allows
+    many solutions.""",
     section=DUPLICATE,
     by_symptom=True,
 )
@@ -134,8 +140,8 @@ def solved_directly(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """Your w is too short, as if you had dropped the copy. It needs an entry for every column of
-    X; a column that you leave out has weight 0.""",
+    """Your w is too short. Perhaps you removed the duplicated column. w needs one entry for every
+    column of X. Give a weight of 0 to a column that you do not use.""",
     section=DUPLICATE,
 )
 def copy_dropped(X: Array, y: Array) -> Model:
@@ -143,8 +149,8 @@ def copy_dropped(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """Your weights are those of a fit with no intercept, forced through the origin. The intercept
-    has to be solved for together with them, unless the data are centred first.""",
+    """Your weights come from a fit with no intercept. Solve for the intercept together with the
+    weights, or centre both X and y first.""",
     section=EQUATION,
 )
 def no_intercept(X: Array, y: Array) -> Model:
@@ -177,8 +183,8 @@ def first_weight_as_intercept(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """You read the intercept from the wrong end of the solution. It sits where you put the column
-    of ones.""",
+    """You took the intercept from the wrong end of the solution. It is in the same position as your
+    column of ones.""",
     section=EQUATION,
 )
 def wrong_end(X: Array, y: Array) -> Model:
@@ -192,7 +198,7 @@ def other_wrong_end(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    "Your w still holds the intercept. It should have one entry for each column of X, and no more.",
+    "Your w still contains the intercept. w should have exactly one entry for each column of X.",
     section=EQUATION,
 )
 def intercept_left_in_w(X: Array, y: Array) -> Model:
@@ -220,8 +226,8 @@ def not_split_intercept_first(X: Array, y: Array) -> Array:
 
 
 @exercise.mistake(
-    """Your weights are right, but b is the mean of y. That is the intercept for centred columns,
-    and X is not centred.""",
+    """Your weights are right, but b is the mean of y. That is the intercept only for centred
+    columns, and X is not centred.""",
     section=EQUATION,
 )
 def centred_intercept(X: Array, y: Array) -> Model:
@@ -229,7 +235,7 @@ def centred_intercept(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    "Your weights are right, but b is 0. The best fit need not pass through the origin.",
+    "Your weights are right, but b is 0. The best fit usually needs an intercept.",
     section=EQUATION,
 )
 def intercept_discarded(X: Array, y: Array) -> Model:
@@ -237,8 +243,8 @@ def intercept_discarded(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """Your weights are right, but the column means move b the wrong way. The fit should predict
-    the mean of y for the average row.""",
+    """Your weights are right, but your b adds the effect of the column means instead of subtracting
+    it. For the average row, the fit should predict the mean of y.""",
     section=EQUATION,
 )
 def means_added(X: Array, y: Array) -> Model:
@@ -247,7 +253,7 @@ def means_added(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    "Your w and b fit the z-scores of X. They are wanted for X as given, in its own units.",
+    "Your w and b are for the z-scores of X. Return them for X as it is given, in its own units.",
     section="Weights in real units",
     lesson="04",
 )
@@ -256,8 +262,8 @@ def left_in_z_scores(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """You fitted each column on its own. Correlated columns share the credit, so their weights
-    must be solved for together.""",
+    """You fitted each column separately. When columns are correlated, their weights depend on each
+    other. Solve for all the weights together.""",
     section=EQUATION,
 )
 def one_column_at_a_time(X: Array, y: Array) -> Model:
@@ -266,8 +272,8 @@ def one_column_at_a_time(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """You took the reciprocal of each entry of the matrix. That is what a power of -1 does in
-    NumPy, and it is not the matrix's inverse.""",
+    """You calculated 1 divided by each entry of the matrix. In NumPy, a power of -1 does this. It
+    does not give the inverse of the matrix.""",
     section=EQUATION,
 )
 def entrywise_reciprocal(X: Array, y: Array) -> Model:
@@ -276,8 +282,8 @@ def entrywise_reciprocal(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """You multiplied by the matrix on the left of the normal equation. The equation has to be
-    solved, which undoes that multiplication.""",
+    """You multiplied by the matrix on the left side of the normal equation. You need to solve the
+    equation, which undoes that multiplication.""",
     section=EQUATION,
 )
 def never_solved(X: Array, y: Array) -> Model:
@@ -286,8 +292,9 @@ def never_solved(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """You asked for an exact solution or an inverse of a table with more rows than columns, and
-    there is none. The normal equation is square; a least-squares solver takes any shape.""",
+    """You seem to have used `solve` or `inv` on a table that is not square. They need a square
+    matrix, such as the one in the normal equation. A least-squares solver accepts a table of any
+    shape.""",
     section=EQUATION,
 )
 def not_square(X: Array, y: Array) -> Model:
@@ -295,8 +302,8 @@ def not_square(X: Array, y: Array) -> Model:
 
 
 @exercise.mistake(
-    """You split everything that `lstsq` returns. The solution is only the first of its four
-    results.""",
+    """You seem to have split the whole tuple that `lstsq` returns. It returns four results, and
+    only the first is the solution.""",
     section=EQUATION,
 )
 def solver_results_split(X: Array, y: Array) -> tuple[object, object]:
@@ -311,7 +318,9 @@ def solver_results_split_at_the_end(X: Array, y: Array) -> tuple[object, object]
 
 
 @exercise.mistake(
-    "You divided one side of the normal equation by m and not the other.", section=EQUATION
+    """Your results are wrong by a factor of m. The usual cause is dividing only one side of the
+    normal equation by m.""",
+    section=EQUATION,
 )
 def one_side_averaged(X: Array, y: Array) -> Model:
     return normal_equation(X, y * len(y))
@@ -329,8 +338,8 @@ def _ridge(X: Array, y: Array, penalty: float, on_intercept: bool = True) -> Mod
 
 
 @exercise.mistake(
-    """This is a ridge fit. Adding to the diagonal makes the matrix invertible, but it also shrinks
-    the weights, so the cost is no longer the lowest possible.""",
+    """Your result is a ridge fit. Adding to the diagonal gives the matrix an inverse, but it also
+    shrinks the weights. The cost is then not the lowest possible.""",
     section=DUPLICATE,
 )
 def penalised(X: Array, y: Array) -> Model:

@@ -12,27 +12,31 @@ def prediction_gap(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> floa
 exercise = Exercise(
     prediction_gap,
     title="Are two fits the same?",
-    statement=r"""
-        Two solvers hand you different weights. Do they really disagree? Write the yardstick that
-        the rest of this assignment uses.
+    statement="""
+        Two solvers give you different weights. Do the two models really disagree? Write a function
+        that measures this. The rest of the assignment uses it.
 
-        `X` has shape `(m, n)`. `w1` and `w2` have shape `(n,)`, and `b1` and `b2` are numbers; all
-        may be integers or floats. Each pair is a linear model with weights `w` and intercept `b`.
-        Return one number: the largest absolute difference between the two models' predictions for
-        the same row of `X`.
+        `X` has shape `(m, n)`. The first linear model has the weights `w1` and the intercept `b1`.
+        The second has `w2` and `b2`. The weights have shape `(n,)`, and the intercepts are numbers.
+        All inputs may be integers or floats.
 
-        If they predict `[3, 5, 9]` and `[4, 9, 7]`, the result is 4.
+        For each row of `X`, take the absolute difference between the two models' predictions.
+        Return the largest of these differences, as one number.
+
+        For example, if the models predict `[3, 5, 9]` and `[4, 9, 7]`, the result is 4.
     """,
     results=[Result("gap", floor=1)],
     hints=[
-        "Compare what the models predict, row by row, and not their weights.",
-        "A difference of -4 is as bad as one of +4. When must the sign go?",
-        """Work out both vectors of predictions, intercepts included. Subtract, drop the signs, and
-        then take the largest entry.""",
+        "Compare the predictions of the models, row by row. Do not compare their weights.",
+        """A difference of -4 is as large as a difference of +4. At which step must you remove the
+        sign?""",
+        """Calculate the predictions of both models, including the intercepts. Subtract them, take
+        the absolute values, and then take the largest.""",
     ],
     reasoning="""
-        Predictions are in the target's units whatever the columns' are, and they agree whenever
-        two models do, even if a duplicated column lets the weights differ.
+        Predictions are in the unit of the target, whatever units the columns have. Two fits of the
+        same model make the same predictions, even if a duplicated column gives them different
+        weights.
     """,
 )
 
@@ -51,6 +55,8 @@ def different(rng: Rng) -> Cases:
     X = np.cumsum(rng.integers(1, 4, (3, 2)), axis=0)
     for rows in (X[::-1], X):
         yield case(rows, np.array([3, 2]), 2, np.array([1, 1]), 1)
+    w1, w2 = rng.normal(size=(2, 6)).round(2)
+    yield case(features(rng, 1, [1] * 6), w1, -0.5, w2, 2.25, note="one row")
 
 
 @exercise.part("different weights on a duplicated column")
@@ -74,8 +80,8 @@ SECTION = "Five routes to one answer"
 
 
 @exercise.mistake(
-    """You took the largest signed difference, which overlooks the rows where it is large and
-    negative. Drop the signs before looking for the largest.""",
+    """You took the largest difference before removing the signs. This misses rows with a large
+    negative difference. Take the absolute values first.""",
     section=SECTION,
 )
 def signed_maximum(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
@@ -88,7 +94,8 @@ def sign_dropped_last(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> f
 
 
 @exercise.mistake(
-    "You compared the weights. Different weights can make the same predictions: compare those.",
+    """You compared the weights. Different weights can give the same predictions, so compare the
+    predictions.""",
     section="A duplicated column",
 )
 def weights_compared(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
@@ -101,7 +108,8 @@ def parameters_compared(X: Array, w1: Array, b1: float, w2: Array, b2: float) ->
 
 
 @exercise.mistake(
-    "The intercepts have no effect on your result: they are left out, or one is used twice.",
+    """The intercepts have no effect on your result. Perhaps you left them out, or you used the same
+    intercept twice.""",
     section=SECTION,
 )
 def no_intercepts(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
@@ -109,8 +117,8 @@ def no_intercepts(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float
 
 
 @exercise.mistake(
-    """The second intercept is added where it should be subtracted. Look for missing brackets
-    round the second prediction.""",
+    """You added the second intercept instead of subtracting it. Check for missing brackets around
+    the second prediction.""",
     section=SECTION,
 )
 def missing_brackets(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
@@ -118,8 +126,8 @@ def missing_brackets(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> fl
 
 
 @exercise.mistake(
-    """You compared each model's largest prediction, and those may be for different rows. Subtract
-    row by row before looking for the largest.""",
+    """You compared the largest prediction of each model. Those predictions may be for different
+    rows. Subtract row by row, and then take the largest difference.""",
     section=SECTION,
 )
 def maxima_compared(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
@@ -127,15 +135,17 @@ def maxima_compared(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> flo
 
 
 @exercise.mistake(
-    "You averaged the differences, which can hide one bad row. Report the largest.", section=SECTION
+    """You took the mean of the differences, which can hide one bad row. Return the largest
+    difference.""",
+    section=SECTION,
 )
 def averaged(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
     return np.abs(X @ (w1 - w2) + b1 - b2).mean()
 
 
 @exercise.mistake(
-    """You multiplied entry by entry and never added up the columns. A prediction is one number
-    for each row.""",
+    """You multiplied entry by entry, and did not add the columns together. A prediction is one
+    number for each row.""",
     section=SECTION,
 )
 def columns_not_summed(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
@@ -143,7 +153,8 @@ def columns_not_summed(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> 
 
 
 @exercise.mistake(
-    "You combined the differences of all the rows. Report only the largest.", section=SECTION
+    "You combined the differences of all the rows. Return only the largest difference.",
+    section=SECTION,
 )
 def rows_combined(X: Array, w1: Array, b1: float, w2: Array, b2: float) -> float:
     return np.abs(X @ (w1 - w2) + b1 - b2).sum()

@@ -24,9 +24,9 @@ exercise = Exercise(
     ridge_from_totals,
     title="An exact fit without the rows",
     statement=r"""
-        A table with $m$ rows and $n$ columns was too large to keep. As its rows streamed past,
-        someone kept running totals, and that is all you get. The dict `totals` holds, as integers
-        or floats:
+        A table with $m$ rows and $n$ columns was too large to store. Someone read its rows one at a
+        time, and kept only some totals. You get these totals in the dict `totals`. They are
+        integers or floats.
 
         | Key | Value | Shape |
         |---|---|---|
@@ -36,31 +36,32 @@ exercise = Exercise(
         | `"xx"` | `X.T @ X` | `(n, n)` |
         | `"xy"` | `X.T @ y` | `(n,)` |
 
-        Return `(w, b)`, an array of shape `(n,)` and a single number, that minimise
+        Return `(w, b)`: an array of shape `(n,)` and a single number. They must minimise
 
         $$\sum_i (x_i \cdot w + b - y_i)^2 + \text{penalty} \times \sum_j w_j^2.$$
 
-        The intercept is not penalised, and `X` and `y` were not centred. `penalty` is 0 or more.
-        `X` may have a duplicated column, but only when the penalty is positive, so there is always
-        exactly one answer.
+        The penalty does not apply to the intercept. `X` and `y` were not centred. `penalty` is 0 or
+        more. `X` may have a duplicated column, but only when the penalty is positive. So there is
+        always exactly one answer.
 
-        For `X = [[0], [2]]` and `y = [1, 5]`, a penalty of 0 gives `([2], 1)` and a penalty of 2
-        gives `([1], 2)`.
+        For example, take `X = [[0], [2]]` and `y = [1, 5]`. A penalty of 0 gives `([2], 1)`, and a
+        penalty of 2 gives `([1], 2)`.
     """,
     results=[Result("w"), Result("b", floor=1)],
     hints=[
-        """Imagine X with a column of ones joined on, and write out its normal equation. Every entry
-        on both sides is one of the totals.""",
-        """The ones times a column give that column's sum, the ones times y give the sum of y, and
-        the ones times themselves give m.""",
-        """Build an (n + 1) by (n + 1) matrix of floats: xx, bordered by sum_x, with m in the
-        corner. Add the penalty to the first n entries of its diagonal. The right-hand side is xy
-        followed by sum_y. Solve, and split the solution into w and b.""",
+        """Imagine X with an extra column of ones, and write its normal equation on paper. Every
+        entry on both sides is one of the totals.""",
+        """The dot product of the ones with a column is that column's sum. Their dot product with y
+        is the sum of y. Their dot product with themselves is m.""",
+        """Build an (n + 1) by (n + 1) matrix of floats. Start with xx, add sum_x as a last row and
+        a last column, and put m in the corner. Add the penalty to the first n entries of the
+        diagonal. The right side of the equation is xy followed by sum_y. Solve it, and split the
+        solution into w and b.""",
     ],
     reasoning="""
-        The totals of centred data follow from the raw totals and the means. Centring takes the
-        intercept out of the equation, and so out of reach of the penalty. The fit then passes
-        through the point of means, which gives b.
+        You can calculate the totals for centred data from the raw totals and the means. Centring
+        removes the intercept from the equation, so the penalty cannot affect it. The fit predicts
+        the mean of y for the average row, and this gives b.
     """,
 )
 
@@ -76,18 +77,21 @@ def _totals(rng: Rng, X: Array) -> Totals:
 def unpenalised(rng: Rng) -> Cases:
     for X in (small_integers(rng, 3, 1), features(rng, 6, [1, 3]), features(rng, 30, [20, 1, 2])):
         yield case(_totals(rng, X), 0)
+    yield case(_totals(rng, small_integers(rng, 5, 2)), 0, note="integer totals")
 
 
 @exercise.part("with a penalty", points=1)
 def penalised(rng: Rng) -> Cases:
     yield case(_totals(rng, small_integers(rng, 3, 1)), 2.5)
     yield case(_totals(rng, features(rng, 20, [5, 1, 0.5])), 10)
+    yield case(_totals(rng, small_integers(rng, 6, 3)), 1000, note="a large penalty")
 
 
 # Apart and last: a misplaced penalty leaves this matrix singular, and noise names no mistake.
 @exercise.part("a duplicated column", points=1)
 def duplicated(rng: Rng) -> Cases:
     yield case(_totals(rng, features(rng, 8, [2, 1])[:, [0, 1, 0]]), 0.5)
+    yield case(_totals(rng, small_integers(rng, 4, 1)[:, [0, 0]]), 3, note="integer totals")
 
 
 def _bordered(totals: Totals, added: Any, corner: float | None = None) -> Model:
@@ -120,7 +124,7 @@ EQUATION, RIDGE = "The normal equation", "A duplicated column"
 
 
 @exercise.mistake(
-    """Your weights come from xx and xy alone, which is a fit through the origin. The data were not
+    """Your weights use only xx and xy, which gives a fit with no intercept. The data was not
     centred, so the sums affect the weights as well as the intercept.""",
     section=EQUATION,
 )
@@ -130,7 +134,8 @@ def sums_ignored(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    "Your b is the mean of y. That is the intercept for centred columns, and these are not.",
+    """Your b is the mean of y. That is the intercept only for centred columns, and these columns
+    are not centred.""",
     section=EQUATION,
 )
 def centred_intercept(totals: Totals, penalty: float) -> Model:
@@ -138,8 +143,8 @@ def centred_intercept(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    """Your equation treats the totals as those of a single row. A column of ones times itself is
-    m, and a mean is a sum divided by m.""",
+    """Your equation uses 1 where it needs the number of rows. The dot product of a column of ones
+    with itself is m. A mean is a sum divided by m.""",
     section=EQUATION,
 )
 def row_count_ignored(totals: Totals, penalty: float) -> Model:
@@ -147,7 +152,8 @@ def row_count_ignored(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    "You penalised the intercept too. Only the weights' entries of the diagonal get the penalty.",
+    """You applied the penalty to the intercept too. Add it only to the diagonal entries that belong
+    to the weights.""",
     section=RIDGE,
 )
 def intercept_penalised(totals: Totals, penalty: float) -> Model:
@@ -155,7 +161,8 @@ def intercept_penalised(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    "You added the penalty to whole rows of the matrix. It belongs on the diagonal only.",
+    """You added the penalty to entries outside the diagonal of the matrix. Add it only to the
+    diagonal.""",
     section=RIDGE,
 )
 def penalty_everywhere(totals: Totals, penalty: float) -> Model:
@@ -177,8 +184,8 @@ def penalty_on_the_centred_matrix(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    """Your penalty acts m times too strongly, as when it is added to averages. It is weighed
-    against the sum of the squared errors.""",
+    """Your penalty is m times too strong. This happens if you add it to means instead of sums. The
+    cost here uses the sum of the squared errors.""",
     section=RIDGE,
 )
 def penalty_against_the_mean(totals: Totals, penalty: float) -> Model:
@@ -191,8 +198,8 @@ def penalty_ignored(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    """Your penalty acts twice too strongly. Differentiating brings a 2 out of both terms of the
-    cost, so it cancels.""",
+    """Your penalty is twice as strong as it should be. The derivative gives a factor of 2 in both
+    terms of the cost, so the 2 cancels.""",
     section=RIDGE,
 )
 def penalty_doubled(totals: Totals, penalty: float) -> Model:
@@ -200,8 +207,8 @@ def penalty_doubled(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    """Your penalty has lost its decimals. The usual cause is adding it into a matrix of integers,
-    which cannot hold them.""",
+    """Your penalty has lost its decimals. The usual cause is adding it to a matrix of integers,
+    which cannot hold decimals.""",
     section=RIDGE,
 )
 def penalty_truncated(totals: Totals, penalty: float) -> Model:
@@ -209,8 +216,9 @@ def penalty_truncated(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    """You centred xx with a single number, the dot product of the means. Each entry needs the
-    product of its own two columns' means, and transposing a flat array does nothing.""",
+    """You centred xx with one number, the dot product of the means. Each entry of xx needs the
+    product of the means of its own two columns. Note that transposing a one-dimensional array does
+    not change it.""",
     section=EQUATION,
 )
 def inner_product_of_means(totals: Totals, penalty: float) -> Model:
@@ -228,7 +236,7 @@ def _centred_by(totals: Totals, penalty: float, on_xx: float, on_xy: float) -> M
 
 
 @exercise.mistake(
-    "You centred only one of xx and xy. Both sides of the equation need it.", section=EQUATION
+    "You centred only one of xx and xy. Centre both sides of the equation.", section=EQUATION
 )
 def one_side_centred(totals: Totals, penalty: float) -> Model:
     return _centred_by(totals, penalty, 1, 0)
@@ -240,8 +248,8 @@ def other_side_centred(totals: Totals, penalty: float) -> Model:
 
 
 @exercise.mistake(
-    """Your centring is out by a factor of m. The totals add up m rows, so each loses the product
-    of the means once for every row.""",
+    """Your centring is wrong by a factor of m. Each total is a sum over m rows. So subtract m times
+    the product of the means.""",
     section=EQUATION,
 )
 def centring_out_by_m(totals: Totals, penalty: float) -> Model:
