@@ -1,72 +1,81 @@
-"""Notice that an assignment has been corrected, and bring the learner's copy up to date."""
+"""Notice that a lesson or an assignment has been corrected, and update the learner's copy."""
 
 import json
 import textwrap
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
-from autograder.core.folder import COURSE, Course, CourseError, write_atomically
-from autograder.core.notebook.cells import (
-    cell_id,
-    grade_id,
-    is_answer,
-    is_portable_machinery,
-    marks,
-)
+from autograder.core.folder import COURSE, Course, CourseError, shown_path, write_atomically
+from autograder.core.notebook.cells import grade_id, is_answer, marks
+from autograder.core.notebook.machinery import is_portable
 from autograder.core.notebook.parser import Unreadable, read_notebook
 from autograder.core.notebook.stamps import STAMP, digest, read_built, stamp_for
 from autograder.learner.merge import Merged, merge
-from autograder.learner.workspace import copy_in_work, released_files
+from autograder.learner.open_notebooks import is_open_in_jupyter
+from autograder.learner.workspace import (
+    as_file,
+    copy_in_work,
+    fresh_copy,
+    has_notes,
+    keep_old_version,
+    originals,
+    title_of,
+)
 from autograder.publishing.portable import portable_assignment
 
 
-def correction_notice(course: Course, path: Path, release: Path) -> str:
-    """A sentence if the learner's file is behind its release, and otherwise nothing."""
-    is_in_work = path.resolve() == copy_in_work(course, release).resolve()
-    try:
-        if not _is_behind(path, release) and not (is_in_work and _changed_data(course, release)):
-            return ""
-    except (OSError, Unreadable):  # missing or damaged: there is no work to move
+def correction_notice(course: Course, notebooks: dict[Path, Path]) -> str:
+    """Names those of the learner's notebooks that are behind their originals, if any are."""
+    behind = [path for path, original in notebooks.items() if _needs_update(course, path, original)]
+    if not behind:
         return ""
-    command = f"{COURSE} update" if is_in_work else f'{COURSE} update "{path}"'
+    titles = ", ".join(dict.fromkeys(title_of(course, notebooks[path]) for path in behind))
+    elsewhere = [f'"{path}"' for path in behind if not _is_in_work(course, path, notebooks[path])]
+    command = " ".join([COURSE, "update", *elsewhere])
     return (
-        f"{release.parent.name} has been corrected since you began it. "
-        f"`{command}` moves your answers onto the new version."
+        f"{titles} {'has' if len(behind) == 1 else 'have'} been corrected since you got your copy. "
+        f"Run `{command}` to get the new version. It keeps all that you wrote."
     )
 
 
 def notebooks_in_work(course: Course) -> dict[Path, Path]:
-    """Each notebook that the learner has in work/, and its release."""
-    releases = [path for path in released_files(course) if path.suffix == ".ipynb"]
-    return {
-        copy_in_work(course, path): path
-        for path in releases
-        if copy_in_work(course, path).is_file()
-    }
+    """Each notebook that the learner has in work/, and its original."""
+    copies = {copy_in_work(course, p): p for p in originals(course) if p.suffix == ".ipynb"}
+    return {copy: original for copy, original in copies.items() if copy.is_file()}
 
 
-def update_notebook(course: Course, path: Path, release: Path) -> list[str]:
+def update_notebook(course: Course, path: Path, original: Path) -> list[str]:
     """Returns what to tell the learner, which is nothing if the notebook was current."""
     try:
-        lines = _move_answers(course, path, release) if _is_behind(path, release) else []
+        lines = _move_answers(course, path, original) if _is_behind(course, path, original) else []
     except Unreadable as cause:
-        raise CourseError(f"{path} was left as it is, because {cause}.") from None
-    if path.resolve() == copy_in_work(course, release).resolve():
-        for file in _changed_data(course, release):
-            kept = _replace(copy_in_work(course, file), file.read_bytes())
-            lines.append(f"Updated {release.parent.name}/{file.name}. Yours is now {kept.name}.")
+        raise CourseError(f"{shown_path(path)} was not updated, because {cause}.") from None
+    for file in _changed_data(course, path, original):
+        lines.append(_replace(copy_in_work(course, file), file.read_bytes(), keeps_old=True))
     return lines
 
 
-def _changed_data(course: Course, release: Path) -> list[Path]:
+def _is_in_work(course: Course, path: Path, original: Path) -> bool:
+    return path.resolve() == copy_in_work(course, original).resolve()
+
+
+def _needs_update(course: Course, path: Path, original: Path) -> bool:
+    try:
+        return _is_behind(course, path, original) or bool(_changed_data(course, path, original))
+    except (OSError, Unreadable):  # missing or damaged: there is no work to move
+        return False
+
+
+def _changed_data(course: Course, path: Path, original: Path) -> list[Path]:
+    if not _is_in_work(course, path, original):
+        return []
     copies = {
         file: copy_in_work(course, file)
-        for file in released_files(course)
-        if file.is_relative_to(release.parent) and file.suffix != ".ipynb"
+        for file in originals(course)
+        if file.is_relative_to(original.parent) and file.suffix != ".ipynb"
     }
     return [
         f for f, copy in copies.items() if copy.is_file() and copy.read_bytes() != f.read_bytes()
@@ -86,34 +95,37 @@ def _read(path: Path) -> tuple[list[NotebookNode], dict[str, Any]]:
     return cells, stamp if isinstance(stamp, dict) else {}
 
 
-def _is_behind(path: Path, release: Path) -> bool:
-    (cells, stamp), released = _read(path), read_built(release).cells
+def _is_behind(course: Course, path: Path, original: Path) -> bool:
+    (cells, stamp), released = _read(path), read_built(original).cells
     if not released:
         return False
     if "built" in stamp:
-        return digest(released) not in stamp["built"]
+        return digest(released) not in stamp["built"] and not has_notes(course, original)
     # An instructor's own notebook has no stamp, and some editors drop it.
     now = {grade_id(cell): marks(cell).get("checksum") for cell in released if grade_id(cell)}
     then = {grade_id(cell): marks(cell).get("checksum") for cell in cells if grade_id(cell)}
     return bool(then) and then != now
 
 
-def _move_answers(course: Course, path: Path, release: Path) -> list[str]:
+def _move_answers(course: Course, path: Path, original: Path) -> list[str]:
+    # The editor would go on showing the old version, and what is typed there would be in no file.
+    if is_open_in_jupyter(path):
+        raise CourseError(
+            f"{shown_path(path)} was not updated, because it is open in JupyterLab. Save it there, "
+            f"choose File > Close and Shut Down Notebook, and run `{COURSE} update` again."
+        )
     cells, stamp = _read(path)
-    notebook = read_built(release)
-    version = digest(notebook.cells)
-    if any(map(is_portable_machinery, cells)):
-        notebook = portable_assignment(course, release.parent.name)
-    notebook.nbformat_minor = 5  # every cell will have an id
-    for position, cell in enumerate(notebook.cells):
-        cell.setdefault("id", cell_id(cell, position))
-    merged = merge(cells, notebook.cells, stamp.get("cells", {}))
+    notebook = fresh_copy(course, original)
+    if is_portable(cells):
+        built = notebook.metadata[STAMP]["built"]
+        notebook = portable_assignment(course, original.parent.name)
+        notebook.metadata[STAMP] = stamp_for([notebook], []) | {"built": built}
+    began_as = stamp["cells"] if isinstance(stamp.get("cells"), dict) else {}
+    merged = merge(cells, notebook.cells, {name: str(value) for name, value in began_as.items()})
     if 0 < len(merged.new_answers) == sum(map(is_answer, notebook.cells)):
-        raise Unreadable(f"it holds none of the exercises of {release.parent.name}")
-    notebook.metadata[STAMP] = stamp_for([notebook], []) | {"built": [version]}
+        raise Unreadable(f"it holds none of the exercises of {original.parent.name}")
     notebook.cells = merged.cells
-    kept = _replace(path, f"{nbformat.writes(notebook)}\n".encode())
-    return [f"Updated {path.name}. The old file is beside it, as {kept.name}.", *_remarks(merged)]
+    return [_replace(path, as_file(notebook), merged.has_work), *_remarks(merged)]
 
 
 def _remarks(merged: Merged) -> list[str]:
@@ -121,22 +133,19 @@ def _remarks(merged: Merged) -> list[str]:
     if merged.new_answers:
         lines.append(f"New, and still to do: {', '.join(merged.new_answers)}.")
     for name, stub in merged.new_beginnings.items():
-        lines.append(f"Your answer to {name} is as you left it, but its points or start changed:")
-        lines.append(textwrap.indent(stub, "    "))
-    if merged.unsure:
         lines.append(
-            f"Cells of text or experiments that were replaced: {merged.unsure}. "
-            "If you had typed in one, copy that from the old file."
+            f"Your answer to {name} is unchanged. Its points or its starting code have changed. "
+            "The starting code is now:"
         )
+        lines.append(textwrap.indent(stub, "    "))
     return [textwrap.indent(line, "  ") for line in lines]
 
 
-def _replace(path: Path, content: bytes) -> Path:
+def _replace(path: Path, content: bytes, keeps_old: bool) -> str:
     """The old file is safe under its new name before the new one takes its place."""
-    old = path.read_bytes()
-    names = (f"{path.stem}.before-update{f'-{n}' * (n > 1)}{path.suffix}" for n in count(1))
-    copies = map(path.with_name, names)
-    kept = next(copy for copy in copies if not copy.exists() or copy.read_bytes() == old)
-    write_atomically(kept, old)
+    said = f"Updated {path.name}."
+    if keeps_old:
+        kept, _ = keep_old_version(path, path.read_bytes())
+        said += f" Your old file is now {shown_path(kept)}."
     write_atomically(path.resolve(), content)
-    return kept
+    return said

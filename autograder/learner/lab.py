@@ -23,7 +23,7 @@ def require_kernel() -> None:
         program = None
     if program is None or (Path(program).is_absolute() and not Path(program).exists()):
         raise CourseError(
-            "Jupyter has no working Python kernel: put one back with "
+            "Jupyter has no working Python kernel. To install it again, run "
             f"`{sys.executable} -m pip install --force-reinstall --no-deps ipykernel`."
         )
 
@@ -47,23 +47,24 @@ def check_port(flags: list[str]) -> str:
     if not port.isdecimal() or int(port) > 65535:
         raise CourseError(f"The port should be a whole number up to 65535, not {port!r}.")
     if _is_in_use(int(port)):
-        raise CourseError(f"Port {port} is in use: choose another with --port, or leave it out.")
+        raise CourseError(f"Port {port} is in use. Choose another with --port, or leave it out.")
     return ""
 
 
 def trust_lessons(course: Course) -> None:
     """JupyterLab runs an explorer's sliders only in a notebook that this user has signed."""
-    import nbformat
     from nbformat.sign import NotebookNotary
 
-    from autograder.core.notebook.stamps import STAMP
+    from autograder.core.notebook.stamps import STAMP, read_built
+    from autograder.learner.workspace import copy_in_work
 
     with NotebookNotary() as notary:
-        for name in course.lesson_names():
-            with suppress(OSError, ValueError):  # a damaged lesson must not stop the start
-                lesson = nbformat.read(course.lesson(name), as_version=4)
+        for path in map(course.lesson, course.lesson_names()):
+            with suppress(OSError):  # a damaged lesson must not stop the start
+                lesson = read_built(path)
                 if STAMP in lesson.metadata:  # not a stranger's notebook left here
                     notary.sign(lesson)
+                    notary.sign(read_built(copy_in_work(course, path)))
 
 
 def _plugins_to_hide(course: Course) -> list[str]:
@@ -75,9 +76,12 @@ def _plugins_to_hide(course: Course) -> list[str]:
 def open_lab(course: Course, flags: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    first_lesson = "".join(f"{name}.ipynb" for name in course.lesson_names()[:1])
+    from autograder.learner.workspace import copy_in_work
+
+    lessons = [copy_in_work(course, course.lesson(name)) for name in course.lesson_names()]
+    first_page = lessons[0].relative_to(course.root).as_posix() if lessons else "work"
     settings = {
-        "--LabApp.default_url": f"/lab/tree/notebooks/{quote(first_lesson)}",
+        "--LabApp.default_url": f"/lab/tree/{quote(first_page)}",
         "--TerminalsExtensionApp.terminal_manager_class": "autograder.learner.terminals.Terminals",
         # These three would reach for a network.
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

@@ -8,16 +8,17 @@ from uuid import uuid4
 
 from nbformat import NotebookNode
 
+from autograder.core.notebook.authorship import Authorship
 from autograder.core.notebook.cells import (
     grade_id,
     is_answer,
     is_as_released,
     is_blank,
-    is_portable_machinery,
     marks,
     squeezed,
     unmark,
 )
+from autograder.core.notebook.machinery import is_machinery, without_machinery
 from autograder.core.notebook.pairing import Pairing
 from autograder.core.notebook.stamps import digest
 
@@ -30,12 +31,12 @@ class Merged:
     cells: list[NotebookNode] = field(default_factory=list)
     new_answers: list[str] = field(default_factory=list)  # grade ids that the old file lacked
     new_beginnings: dict[str, str] = field(default_factory=dict)  # stubs that changed under answers
-    unsure: int = 0  # replaced cells that the learner, and not the instructor, may have changed
+    has_work: bool = False  # whether the learner had typed anything
 
 
 def merge(old: list[NotebookNode], new: list[NotebookNode], began_as: dict[str, str]) -> Merged:
     """`began_as` has the digest that each unmarked cell had when it was released, if known."""
-    return _Merger([c for c in old if not is_portable_machinery(c)], new, began_as).merged()
+    return _Merger(without_machinery(old), new, began_as).merged()
 
 
 class _Merger:
@@ -43,8 +44,9 @@ class _Merger:
         self, old: list[NotebookNode], new: list[NotebookNode], began_as: dict[str, str]
     ) -> None:
         self.old, self.new, self.began_as = old, new, began_as
-        self.pairing = Pairing(old, new)
-        self.result = Merged()
+        self.authorship = Authorship(new, began_as.values())
+        self.pairing = Pairing(old, new, self.authorship)
+        self.result = Merged(has_work=not all(map(self._is_untouched, old)))
         self.cells = deepcopy(new)
         self.home = dict(self.pairing.origin)  # old position -> the new position that it stands for
         self.own: dict[int, NotebookNode] = {}  # what stays of an old cell, as a cell of its own
@@ -101,7 +103,7 @@ class _Merger:
         elif model and not grade_id(model) and cell.source.startswith(f"{model.source}\n"):
             self._keep(s, cell.source.removeprefix(model.source).strip("\n"))
         else:
-            self.result.unsure += 1
+            self._keep(s, cell.source)
 
     def _keep_edit(self, s: int) -> None:
         """In the cell's own place, unless the instructor has changed that cell too."""
@@ -129,7 +131,7 @@ class _Merger:
             is_answer(m) and squeezed(m.source) == squeezed(cell.source) for m in self.new
         )
         is_empty = not cell.source.strip() or (bool(grade_id(cell)) and is_blank(cell.source))
-        return is_stub or is_empty or digest([cell]) in self.began_as.values()
+        return is_stub or is_empty or self.authorship.is_untouched(cell)
 
     def _place(self, s: int) -> tuple[int, int]:
         """After the cell that it followed; or, if that one is gone, before the one that it led."""
@@ -139,7 +141,7 @@ class _Merger:
             (p for p in range(s - 1, -1, -1) if p in self.home or p not in self.own), -1
         )
         if previous < 0:
-            return int(is_portable_machinery(self.new[0])), BEFORE
+            return int(is_machinery(self.new[0])), BEFORE
         if previous in self.home:
             return self.home[previous], AFTER
         if later := [p for p in self.home if p > s]:

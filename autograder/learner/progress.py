@@ -58,7 +58,9 @@ def _print_warnings(console: Console, checked: CheckedNotebook) -> None:
 def _show_notebook(console: Console, checked: CheckedNotebook) -> None:
     record = checked.record
     if not checked.is_readable:
-        console.print(f"Not ready: it cannot be graded. {' '.join(record.notes)}", style="red")
+        console.print(
+            f"Not ready: this file cannot be graded. {' '.join(record.notes)}", style="red"
+        )
         return
     heading = f"{checked.assignment}: {record.auto_score:g} of {checked.possible:g} points"
     if by_hand := record.max_score - checked.possible:
@@ -71,7 +73,7 @@ def _show_notebook(console: Console, checked: CheckedNotebook) -> None:
             state = Text("fails", "red") if _is_attempted(exercise) else Text("not attempted yet")
         table.add_row(exercise.name, f"{exercise.score:g}/{exercise.max_score:g}", state)
     for question in record.written:
-        answered = "answered" if question.answer else "not answered yet"
+        answered = "not answered yet" if question.name in checked.unanswered else "answered"
         table.add_row(question.name, f"?/{question.max_score:g}", f"written, {answered}")
     console.print(table)
     for exercise in filter(_is_attempted, checked.unfinished):
@@ -102,7 +104,7 @@ def _show_course(console: Console, results: list[CheckedNotebook], lessons: list
     for checked in results:
         total += (earned := checked.record.auto_score or 0)
         bar = "#" * int(BAR_WIDTH * earned / (checked.possible or 1))
-        points = f"{earned:g}/{checked.possible:g}" * checked.is_readable
+        points = f"{earned:g}/{checked.possible:g}" if checked.is_readable else ""
         table.add_row(checked.assignment, points, bar.ljust(BAR_WIDTH, "."), _state(checked))
     table.add_row("Total", f"{total:g}/{sum(c.possible for c in results):g}", style="bold")
     console.print(table, "")
@@ -111,7 +113,7 @@ def _show_course(console: Console, results: list[CheckedNotebook], lessons: list
     if checked_next := next((c for c in results if not c.passes or c.unanswered), None):
         console.print(f"Next: {_next_step(checked_next, lessons)}")
     else:
-        console.print("Every assignment is ready to hand in: upload its notebook from work/.")
+        console.print("Every assignment is ready to hand in. Upload its notebook from work/.")
 
 
 def _next_step(checked: CheckedNotebook, lessons: list[str]) -> str:
@@ -124,6 +126,8 @@ def _next_step(checked: CheckedNotebook, lessons: list[str]) -> str:
         return f"answer the written question in {where}."
     exercise = checked.unfinished[0]
     if _is_attempted(exercise):
-        return f"mend {exercise.name} in {where}. `{COURSE} check {name}` says what is wrong."
-    is_new = name in lessons and not any(map(_is_attempted, checked.record.exercises))
-    return f"read notebooks/{name}.ipynb, then " * is_new + f"write {exercise.name} in {where}."
+        return f"fix {exercise.name} in {where}. `{COURSE} check {name}` says what is wrong."
+    step = f"write {exercise.name} in {where}."
+    if name in lessons and not any(map(_is_attempted, checked.record.exercises)):
+        return f"read work/lessons/lesson_{name}.ipynb, then {step}"
+    return step

@@ -7,16 +7,16 @@ from typing import Any
 
 from autograder.core.folder import COURSE, Course, CourseError
 from autograder.core.notebook.stamps import was_edited
-from autograder.core.sandbox.process import Denied
 from autograder.core.scorecard.records import ExerciseRecord, StudentRecord
 from autograder.core.scorecard.totals import student_record, unmarked_entries
 from autograder.core.scoring.chosen_limits import limits_for
-from autograder.core.scoring.criteria import Criteria, criteria_for
+from autograder.core.scoring.containment import grade_own_notebook
+from autograder.core.scoring.criteria import criteria_for
 from autograder.core.scoring.master import Master, load_release
-from autograder.core.scoring.results import Graded
-from autograder.core.scoring.submission import grade_submission, not_handed_in
+from autograder.core.scoring.submission import not_handed_in
 from autograder.core.submissions.candidates import find_notebooks
 from autograder.learner.corrections import correction_notice
+from autograder.learner.workspace import as_file, fresh_copy
 
 
 @dataclass
@@ -26,6 +26,9 @@ class CheckedNotebook:
     record: StudentRecord
     warnings: list[str] = field(default_factory=list)
     notice: str = ""  # that the assignment has been corrected since
+    misplaced: list[str] = field(
+        default_factory=list
+    )  # written answers that are not in their cells
 
     @property
     def is_readable(self) -> bool:
@@ -41,7 +44,8 @@ class CheckedNotebook:
 
     @property
     def unanswered(self) -> list[str]:
-        return [question.name for question in self.record.written if not question.answer]
+        """Text in another cell may be only a note, so it does not make a notebook ready."""
+        return [q.name for q in self.record.written if not q.answer or q.name in self.misplaced]
 
     @property
     def passes(self) -> bool:
@@ -63,7 +67,7 @@ def notebooks_named(course: Course, name: str) -> list[Path]:
     assignment = course.assignment_named(name, course.released_assignments())
     paths = work_notebooks(course, assignment)
     if not all(path.exists() for path in paths):
-        raise CourseError(f"You have no copy of {assignment} in work/ yet: run `{COURSE} start`.")
+        raise CourseError(f"You have no copy of {assignment} in work/ yet. Run `{COURSE} start`.")
     return paths
 
 
@@ -73,30 +77,27 @@ def check_notebook(course: Course, path: Path, **changed_limits: Any) -> Checked
     master = _assignment_of(course, path, files)
     release = _released_file(course, master)
     # With no fork, even a blank notebook would take seconds to run.
-    is_blank = not files or (files[path.name] == release.read_bytes() and not was_edited(release))
+    is_blank = not files or (_is_unchanged(course, path, release) and not was_edited(release))
     if is_blank and (master.checks or not files):
         graded = not_handed_in(master.templates[0])
         graded.result.notes.clear()
     else:
         criteria = criteria_for(course, master, limits_for(course, master, **changed_limits))
         criteria.scores_masters = path.resolve().parent == course.master(master.assignment).parent
-        graded = _score(criteria, files)
+        graded = grade_own_notebook(criteria, files)
     record = student_record(master, "", graded.result, unmarked_entries(master, graded.result))
     warnings = [*record.notes, *graded.cell_errors]
     for module in sorted(path.parent.glob("*.py")):
         imported = rf'(?:"|\\n) *(?:import|from) {re.escape(module.stem)}\b'.encode()
         if module.name not in master.files and re.search(imported, files.get(path.name, b"")):
-            warnings.append(f"{module.name} is not handed in: keep your code in the notebook.")
-    notice = correction_notice(course, path, release) if files else ""
-    return CheckedNotebook(path, master.assignment, record, warnings, notice)
+            warnings.append(f"{module.name} is not handed in. Move its code into the notebook.")
+    notice = correction_notice(course, {path: release}) if files else ""
+    return CheckedNotebook(path, master.assignment, record, warnings, notice, graded.misplaced)
 
 
-def _score(criteria: Criteria, files: dict[str, bytes]) -> Graded:
-    try:
-        return grade_submission(criteria, files)
-    except Denied:  # as on WSL's /mnt/c. The code is the learner's own, so it may do without.
-        limits = replace(criteria.limits, allow=(*criteria.limits.allow, "files"))
-        return grade_submission(replace(criteria, limits=limits), files)
+def _is_unchanged(course: Course, path: Path, release: Path) -> bool:
+    content = path.read_bytes()
+    return content == release.read_bytes() or content == as_file(fresh_copy(course, release))
 
 
 def release_of(course: Course, path: Path) -> Path:

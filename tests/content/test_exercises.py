@@ -10,8 +10,7 @@ from autograder.authoring import Exercise, Written
 from autograder.checking.plain import encode
 from autograder.checking.reference import load_reference
 from autograder.core.catalogue.draws import draw
-from autograder.core.catalogue.exercises import load, load_exercise
-from autograder.publishing.builder.assignments import AssignmentTarget
+from autograder.core.catalogue.exercises import load, load_exercise, names_in
 from autograder.publishing.builder.exercise_proof import failing_parts, problems
 from autograder.publishing.builder.references import ReferenceOutputs
 
@@ -68,7 +67,7 @@ def test_a_lookup_of_the_visible_cases_earns_nothing(name):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_assignment_uses_each_of_its_files_once(assignment):
-    names = AssignmentTarget(REPOSITORY, assignment).exercise_names()
+    names = names_in(REPOSITORY, assignment)
     assert sorted(names) == sorted(path.stem for path in FILES if path.parent.name == assignment)
     items = [load(REPOSITORY, name) for name in names]
     assert sum(isinstance(item, Exercise) for item in items) >= 3

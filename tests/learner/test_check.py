@@ -8,7 +8,7 @@ from support.handins import FILE, NAME, WRITTEN, as_bytes, blank, cell, solved, 
 from autograder.checking.reference import load_reference
 from autograder.core.sandbox import launcher
 from autograder.core.sandbox.process import Denied
-from autograder.core.scoring import submission
+from autograder.core.scoring import answers
 from autograder.learner.progress import check_and_show
 
 
@@ -30,6 +30,13 @@ def test_it_ends_with_what_is_left_and_the_file_to_upload(check, tmp_path):
     assert check(solved(**{WRITTEN: "YOUR ANSWER HERE"})).endswith(
         f"Not ready yet. Left to do: the written answer {WRITTEN}. {upload}"
     )
+
+
+def test_text_in_another_cell_does_not_make_it_ready(check):
+    printed = check(
+        with_cell(solved(**{WRITTEN: "YOUR ANSWER HERE"}), "# Ask about this on Monday")
+    )
+    assert "the marker sees the text" in printed and "Left to do: the written answer" in printed
 
 
 def test_a_notebook_runs_in_a_scratch_folder(check, classroom, tmp_path):
@@ -85,12 +92,12 @@ def test_loading_the_libraries_is_not_timed(check, monkeypatch):
 
 
 def test_it_works_where_landlock_does_not(check, monkeypatch):
-    run = submission.Run
+    run = answers.Run
 
     def denied_unless_allowed(criteria, *rest):
         if "files" not in criteria.limits.allow:
             raise Denied("simulated")
         return run(criteria, *rest)
 
-    monkeypatch.setattr(submission, "Run", denied_unless_allowed)
+    monkeypatch.setattr(answers, "Run", denied_unless_allowed)
     assert "18 of 18" in check(solved())

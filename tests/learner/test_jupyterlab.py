@@ -12,8 +12,12 @@ import pytest
 from support import REPOSITORY, answered, need, save
 
 from autograder.core.folder import Course
+from autograder.core.notebook.cells import is_answer, is_experiment
 from autograder.core.notebook.stamps import STAMP
+from autograder.learner.workspace import fresh_copy
 from autograder.publishing.handout.contents import Weeks, handout_files
+
+pytestmark = pytest.mark.slow
 
 NAME = "06_five_exercises"
 ENDLESS = """def minmax_scale(X):
@@ -120,7 +124,55 @@ def test_both_spellings_work_in_a_terminal_opened_from_the_assignments_folder(st
     page.locator(".jp-Terminal .xterm-screen").click()
     report = student.root / "typed.txt"
     # The first line may be typed before the shell is listening.
-    line = "ls course.py > typed.txt; cd work/06*; course update >> ../../typed.txt\n"
+    line = "ls course.py > typed.txt; cd work/06*; course update >> ../../typed.txt 2>&1\n"
     wait_until(lambda: report.exists() or page.keyboard.type(line) or time.sleep(3))
-    wait_until(lambda: "Reload Notebook" in report.read_text())
+    wait_until(lambda: "is open in JupyterLab" in report.read_text())
     assert report.read_text().startswith("course.py\n")
+
+
+def update(student):
+    environment = os.environ | {"JUPYTER_DATA_DIR": str(student.root.parent)}
+    command = [sys.executable, "-m", "autograder", "update"]
+    return subprocess.run(
+        command, cwd=student.root, env=environment, capture_output=True, text=True
+    )
+
+
+def test_an_update_waits_for_an_open_notebook_and_its_advice_loses_no_typing(student, page):
+    path, before = student.work(NAME), "# Typed before the update"
+    page.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has_text=path.name).click()
+    page.locator(".jp-CodeCell", has_text="def minmax_scale").locator(".cm-content").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text(f"\n{before}")
+    refused = update(student)
+    assert refused.returncode == 1 and "File > Close and Shut Down Notebook" in refused.stderr
+    assert not path.with_name("old_versions").exists()
+
+    page.keyboard.insert_text(", and after it")
+    page.keyboard.press("Control+s")
+    wait_until(lambda: f"{before}, and after it" in path.read_text(encoding="utf-8"))
+    page.locator(".lm-MenuBar-item", has_text=re.compile("^File$")).click()
+    page.locator(".lm-Menu-item", has_text="Close and Shut Down Notebook").click()
+    with page.expect_response(lambda reply: reply.request.method == "DELETE"):
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    assert f"Updated {path.name}" in update(student).stdout
+    assert f"{before}, and after it" in path.read_text(encoding="utf-8")
+    assert nbformat.read(path, as_version=4).metadata[STAMP].built != ["an earlier release"]
+
+
+def test_the_last_cell_reports_on_the_open_file(student, page):
+    notebook = fresh_copy(student, student.release(NAME))
+    right = {cell.id: cell.source for cell in answered(REPOSITORY, NAME).cells}
+    notebook.cells = [cell for cell in notebook.cells if not is_experiment(cell)]
+    for cell in filter(is_answer, notebook.cells):
+        cell.source = right[cell.id]
+    path = save(notebook, student.work(NAME).with_name("renamed.ipynb"))
+    page.goto(f"{page.url.partition('/lab')[0]}/lab/tree/work/{NAME}/{path.name}?reset")
+    page.get_by_text(re.compile(r"Python 3.*\| Idle")).wait_for()
+    choose(page, "Run", "runmenu:run-all")
+    last = page.locator(".jp-OutputArea-output", has_text="Ready to hand in.")
+    last.wait_for(state="attached")
+    assert "18 of 18" in last.text_content() and path.name in last.text_content()
+    if shot := os.environ.get("NB_SHOT"):
+        page.wait_for_timeout(1500)
+        page.screenshot(path=shot)

@@ -16,8 +16,10 @@ from nbformat.v4 import new_code_cell
 from support import REPOSITORY, answered, run_course, save
 
 from autograder.core.folder import Course, CourseError
+from autograder.core.notebook.links import LOCAL_LINK
+from autograder.core.notebook.stamps import read_built
 from autograder.learner.lab import require_kernel
-from autograder.learner.workspace import copy_new_assignments
+from autograder.learner.workspace import copy_new_files
 
 NAME = "01_scaling_basics"
 SAMPLE_STD = "def zscore_fit(X):\n    return X.mean(0), X.std(0, ddof=1)"
@@ -33,12 +35,26 @@ def is_listening(port):
 
 
 def test_start_never_overwrites_work(course):
-    assert copy_new_assignments(course) == course.released_assignments()
+    assert copy_new_files(course) == [*course.released_assignments(), "lessons"]
     course.work(NAME).write_text("my work")
     course.work("02_leakage").unlink()
     course.release(NAME).write_text("a corrected release")
-    assert copy_new_assignments(course) == ["02_leakage"]
+    assert copy_new_files(course) == ["02_leakage"]
     assert course.work(NAME).read_text() == "my work"
+
+
+def test_the_copies_have_different_names_and_their_links_lead_to_each_other(course):
+    copy_new_files(course)
+    copies = sorted(course.root.glob("work/*/*.ipynb"))
+    assert len({path.name for path in copies}) == len(copies)
+    targets = set()
+    for path in copies:
+        prose = [c.source for c in read_built(path).cells if c.cell_type == "markdown"]
+        links = [link["target"] for link in LOCAL_LINK.finditer("\n".join(prose))]
+        targets |= {(path.parent / t.partition("#")[0]).resolve() for t in filter(None, links)}
+    notebooks = {target for target in targets if target.suffix == ".ipynb"}
+    assert course.work(NAME) in notebooks and notebooks <= set(copies)
+    assert {target.parent for target in targets - notebooks} == {course.root / "docs"}
 
 
 def test_start_serves_the_first_lesson_from_a_students_copy(tmp_path):
@@ -57,15 +73,16 @@ def test_start_serves_the_first_lesson_from_a_students_copy(tmp_path):
                 time.sleep(0.1)
             opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             with opener.open(f"{address}/?token=test", timeout=60) as page:
-                assert "/lab/tree/notebooks/00_start_here.ipynb" in page.url
-            with opener.open(f"{address}/api/contents/notebooks/{NAME}.ipynb?token=test") as page:
+                assert "/lab/tree/work/lessons/lesson_00_start_here.ipynb" in page.url
+            lesson = f"work/lessons/lesson_{NAME}.ipynb"
+            with opener.open(f"{address}/api/contents/{lesson}?token=test") as page:
                 cells = json.load(page)["content"]["cells"]
             assert all(cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code")
         finally:
             lab.kill()
     assert Course(folder).work(NAME).exists()
     checked = subprocess.run([*command[:3], "check"], cwd=folder, capture_output=True, text=True)
-    assert f"Next: read notebooks/{NAME}.ipynb" in checked.stdout
+    assert f"Next: read work/lessons/lesson_{NAME}.ipynb" in checked.stdout
 
 
 def test_a_port_in_use_gets_one_sentence(course):
@@ -115,7 +132,7 @@ def test_check_names_the_mistake_and_the_course_view_says_what_is_next(course):
     course.work("02_leakage").write_text(json.dumps(nbformat.v4.new_notebook())[:20])
     assert "Five ways to scale" in " ".join(run_course(course, "check", "1", expect=1).split())
     output = run_course(course, "check", expect=1)
-    assert "Next: mend zscore_fit" in output
+    assert "Next: fix zscore_fit" in output
     assert "unreadable" in output
     assert output.count("not started") == len(course.released_assignments()) - 2
 

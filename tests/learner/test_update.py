@@ -14,13 +14,15 @@ from nbgrader.utils import compute_checksum
 from support import REPOSITORY, VERSION_1, run_course, save
 
 from autograder.core.folder import Course, CourseError
-from autograder.core.notebook.cells import grade_id, is_answer, is_experiment, is_portable_machinery
+from autograder.core.notebook.cells import grade_id, is_answer, is_experiment
+from autograder.core.notebook.machinery import is_machinery
 from autograder.core.notebook.parser import new_cell, read_notebook
 from autograder.core.notebook.stamps import STAMP, stamp_for
 from autograder.core.submissions.repairs import rebuild
-from autograder.learner import corrections
+from autograder.learner import corrections, workspace
 from autograder.learner.corrections import correction_notice, update_notebook
 from autograder.learner.merge import merge
+from autograder.learner.workspace import copy_in_work, fresh_copy, prepare_work
 from autograder.publishing.portable import portable_assignment
 
 NAME = "06_five_exercises"
@@ -47,7 +49,12 @@ def at(notebook, label):
 
 
 def sources(notebook):
-    return [cell.source for cell in notebook.cells]
+    """Without the links' targets, which differ between release/ and work/."""
+    return [re.sub(r"\]\(\.\.\S*\)", "]", cell.source) for cell in notebook.cells]
+
+
+def old_versions(course):
+    return sorted(course.work(NAME).parent.glob("old_versions/*"))
 
 
 def begun(course):
@@ -76,7 +83,7 @@ def correct(course, change=None):
 
 
 def notice(course):
-    return correction_notice(course, course.work(NAME), course.release(NAME))
+    return correction_notice(course, {course.work(NAME): course.release(NAME)})
 
 
 def update(course):
@@ -105,12 +112,12 @@ def test_answers_and_own_cells_move_and_the_old_file_stays(copy):
     expected[place - 1 : place] = ["def helper(X): ...", ANSWER]
     assert sources(notebook) == [*expected, "![](attachment:a.gif)"]
     assert notebook.cells[-1].attachments == picture
-    assert copy.work(NAME).with_suffix(".before-update.ipynb").read_bytes() == before
-    assert "before-update" in said
+    assert [path.read_bytes() for path in old_versions(copy)] == [before]
+    assert f"old_1_{NAME}.ipynb" in said
 
     correct(copy, lambda notebook: notebook.cells.append(new_markdown_cell("Again")))
     assert {"Again", ANSWER} <= set(sources(update(copy)[0]))
-    assert len(list(copy.work(NAME).parent.iterdir())) == 3
+    assert len(old_versions(copy)) == 2
 
 
 def test_parts_and_exercises_come_and_go(copy):
@@ -175,9 +182,80 @@ def test_a_notebook_begun_on_version_1(copy):
     release = correct(copy)
     notebook, _ = update(copy)
     answers = {grade_id(c): c.source for c in old.cells if is_answer(c) and "YOUR" not in c.source}
-    expected = [answers.get(grade_id(cell), cell.source) for cell in release.cells]
+    expected = [answers.get(grade_id(c), text) for c, text in zip(release.cells, sources(release))]
     expected.insert(at(release, "minmax_scale"), old.cells[at(old, "my-own")].source)
     assert sources(notebook) == expected
+
+
+def reword_everything(notebook):
+    for number, cell in enumerate(notebook.cells):
+        if not grade_id(cell):
+            cell.source = f"# New wording {number}"
+    notebook.cells.insert(0, new_markdown_cell("One more cell, which moves every id"))
+
+
+@pytest.mark.parametrize("version", ["version_1", "version_2"])
+def test_after_a_rewording_an_old_notebook_keeps_its_edits_and_none_of_our_old_text(copy, version):
+    old = read(VERSION_1.with_name(version) / "in_progress.ipynb")
+    experiment = old.cells[at(old, "cell-034")]
+    experiment.source = experiment.source.replace("(1e-3, 1e-6)", "(1e-2, 1e-9)")
+    statement = old.cells[at(old, "cell-012")]
+    statement.source = statement.source.replace("Hessian", "Hessian (look this up)", 1)
+    save(old, copy.work(NAME))
+    release = correct(copy, reword_everything)
+    notebook, _ = update(copy)
+    assert {experiment.source, statement.source} <= set(sources(notebook))
+    new = [cell for cell in notebook.cells if cell.source not in sources(release)]
+    own = [cell.source for cell in new if not is_answer(cell)]
+    signs = ("(1e-2, 1e-9)", "look this up", "my_note", "My own note", "my_span", "X * [144")
+    assert [text for text in own if not any(sign in text for sign in signs)] == []
+
+
+def test_what_was_typed_into_the_last_cell_survives(course):
+    mine = fresh_copy(course, course.release(NAME))
+    mine.cells[-1].source += "\nmy_total = 1"
+    save(mine, course.work(NAME))
+    correct(course)
+    notebook, _ = update(course)
+    assert "my_total = 1" in sources(notebook) and is_machinery(notebook.cells[-1])
+
+
+@pytest.fixture
+def lesson(copy):
+    return save(read(REPOSITORY.lesson(NAME)), copy.lesson(NAME))
+
+
+def test_notes_in_a_lesson_move_onto_its_correction(copy, lesson):
+    prepare_work(copy)
+    mine = read(path := copy_in_work(copy, lesson))
+    mine.cells[0].source += "\n\nA note in their cell"
+    mine.cells.insert(3, new_markdown_cell("A note in my cell"))
+    save(mine, path)
+    corrected = read(lesson)
+    corrected.cells.append(new_markdown_cell("A new ending"))
+    corrected.metadata[STAMP].built = stamp_for([corrected], [])["built"]
+    save(corrected, lesson)
+    assert f"lesson {NAME} has been corrected" in correction_notice(copy, {path: lesson})
+    update_notebook(copy, path, lesson)
+    assert sources(read(path)) == [*sources(mine), "A new ending"]
+
+
+def test_notes_in_the_original_lesson_are_kept_before_new_files_replace_it(copy, lesson):
+    prepare_work(copy)
+    released, written_in = lesson.read_bytes(), read(lesson)
+    written_in.cells.append(new_markdown_cell("My note"))
+    save(written_in, lesson)
+    assert "is now safe in" in prepare_work(copy)[0] and prepare_work(copy) == []
+    assert correction_notice(copy, {copy_in_work(copy, lesson): lesson}) == ""
+    lesson.write_bytes(released)
+    [kept] = copy.root.glob("work/lessons/old_versions/*")
+    assert sources(read(kept))[-1] == "My note"
+
+
+def test_a_copy_with_no_work_in_it_leaves_no_old_version(copy):
+    prepare_work(copy)
+    correct(copy)
+    assert "### Min-max, corrected" in sources(update(copy)[0]) and old_versions(copy) == []
 
 
 def test_a_portable_notebook_stays_portable(copy):
@@ -189,7 +267,7 @@ def test_a_portable_notebook_stays_portable(copy):
     notebook, _ = update(copy)
     expected = portable_assignment(copy, NAME)
     expected.cells[at(expected, "minmax_scale")].source = ANSWER
-    assert sources(notebook) == sources(expected) and is_portable_machinery(notebook.cells[0])
+    assert sources(notebook) == sources(expected) and is_machinery(notebook.cells[0])
 
 
 @pytest.mark.parametrize("writes_allowed", [0, 1])
@@ -198,11 +276,12 @@ def test_an_interrupted_update_loses_nothing(copy, monkeypatch, writes_allowed):
     correct(copy)
     writers = iter([corrections.write_atomically] * writes_allowed)
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(corrections, "write_atomically", lambda *given: next(writers)(*given))
+        for module in (corrections, workspace):
+            patch.setattr(module, "write_atomically", lambda *given: next(writers)(*given))
         update(copy)
     assert copy.work(NAME).read_bytes() == before
     assert ANSWER in sources(update(copy)[0])
-    assert len(list(copy.work(NAME).parent.iterdir())) == 2
+    assert len(old_versions(copy)) == 1
 
 
 def test_corrected_data_arrives_and_the_old_file_stays(copy):
@@ -210,8 +289,8 @@ def test_corrected_data_arrives_and_the_old_file_stays(copy):
     copy.release(NAME).with_name("clinic.csv").write_text("new")
     assert notice(copy)
     update(copy)
-    found = {path.name: path.read_text() for path in copy.work(NAME).parent.glob("*.csv")}
-    assert found == {"clinic.csv": "new", "clinic.before-update.csv": "old"}
+    found = {path.name: path.read_text() for path in copy.work(NAME).parent.rglob("*.csv")}
+    assert found == {"clinic.csv": "new", "old_1_clinic.csv": "old"}
 
 
 def test_a_notebook_that_lost_its_stamp_is_judged_by_its_checks(copy):
@@ -227,7 +306,7 @@ def test_a_notebook_that_lost_its_stamp_is_judged_by_its_checks(copy):
 def test_a_damaged_notebook_is_left_as_it_is(copy):
     copy.work(NAME).parent.mkdir(parents=True)
     copy.work(NAME).write_text(json.dumps(begun(copy))[:900])
-    with pytest.raises(CourseError, match="left as it is, because the file is cut short"):
+    with pytest.raises(CourseError, match="not updated, because the file is cut short"):
         update(copy)
     assert len(copy.work(NAME).read_text()) == 900
 

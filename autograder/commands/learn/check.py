@@ -9,7 +9,7 @@ from autograder.core.sandbox.launcher import warm_up
 def check(
     notebooks: Annotated[
         list[str] | None,
-        typer.Argument(help="Notebook files, or assignments such as 03. None: the whole course."),
+        typer.Argument(help="Notebook files, or assignments such as 03. By default, all of them."),
     ] = None,
     timeout: Annotated[
         int | None,
@@ -17,10 +17,10 @@ def check(
     ] = None,
     allow: Annotated[
         list[str] | None,
-        typer.Option(metavar="WHAT", help="What your instructor allows, such as processes."),
+        typer.Option(metavar="WHAT", help="What your instructor lets code use, such as processes."),
     ] = None,
 ) -> None:
-    """Score your notebooks as the grader will. Exits with 1 unless every check passes."""
+    """Score your notebooks as the grader will. The exit code is 1 if a check fails."""
     course = Course.here()
     warm_up((str(course.root),))
 

@@ -8,12 +8,11 @@ from typing import Any
 from nbformat import NotebookNode
 
 TEXT_STUB = "YOUR ANSWER HERE"
-# How the cells that a portable notebook adds begin. Colab may drop the space.
-PORTABLE_MARK = "# @title Before You Fit"
-PORTABLE = re.compile(r"\s*" + PORTABLE_MARK.replace("# ", r"#\s*"))
 # Patterns and not a parser: a cell with a magic or a syntax error must still be recognised.
 DEFINITION = re.compile(r"(?m)^(?:async +def|def|class) +(\w+)")
 ASSIGNMENT = re.compile(r"(?m)^(\w+) *=(?!=)")
+# A function's first line, and the indented or empty lines below it.
+FUNCTION = re.compile(r"(?m)^def +(\w+).*(?:\n(?:[ \t)].*|$))*")
 STUB_BODY = re.compile(
     r"""(?s)\s*+(def [^:]*+:\s*+(?>("{3}|'{3}).*?\2)?\s*+)?raise NotImplementedError"""
 )
@@ -74,12 +73,10 @@ def is_as_released(cell: NotebookNode) -> bool:
     is_graded = bool(marks(cell).get("grade"))
     is_locked = not is_answer(cell) and (is_graded or marks(cell).get("locked", False))
     facts = [cell.source, cell.cell_type, is_graded, is_answer(cell), is_locked, grade_id(cell)]
-    text = "".join(map(str, facts + [points(cell)] * is_graded))
+    if is_graded:
+        facts.append(points(cell))
+    text = "".join(map(str, facts))
     return md5(text.encode(), usedforsecurity=False).hexdigest() == marks(cell).get("checksum")
-
-
-def is_portable_machinery(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and bool(PORTABLE.match(cell.source))
 
 
 def squeezed(text: str) -> str:
@@ -88,6 +85,18 @@ def squeezed(text: str) -> str:
 
 def defined_names(source: str) -> set[str]:
     return {*DEFINITION.findall(source), *ASSIGNMENT.findall(source)}
+
+
+def stubs_in(source: str) -> dict[str, str]:
+    """The text of each function that is still nbgrader's stub, by its name."""
+    return {found[1]: found[0] for found in FUNCTION.finditer(source) if is_blank(found[0])}
+
+
+def written_names(source: str) -> set[str]:
+    """What the code defines, other than by a stub."""
+    for stub in stubs_in(source).values():
+        source = source.replace(stub, "")
+    return defined_names(source)
 
 
 def names_asked_for(answer: NotebookNode) -> set[str]:

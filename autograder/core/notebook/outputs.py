@@ -44,8 +44,9 @@ def inert_outputs(outputs: Any, characters: int = KEPT_CHARACTERS) -> list[Outpu
             if pictures <= KEPT_PICTURES:
                 kept.append({"output_type": "display_data", "data": picture, "metadata": {}})
         elif characters >= 0 and (text := clean_text(output.get("text", data.get("text/plain")))):
-            text += "\n" * bool(data)
-            cut = "\n[The rest of this output was cut.]\n" * (len(text) > characters)
+            if data:
+                text += "\n"
+            cut = "\n[The rest of this output was cut.]\n" if len(text) > characters else ""
             kept.append(printed(text[:characters] + cut))
             characters -= len(text)
     return kept

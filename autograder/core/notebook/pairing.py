@@ -2,6 +2,7 @@
 
 from nbformat import NotebookNode
 
+from autograder.core.notebook.authorship import Authorship
 from autograder.core.notebook.cells import (
     defined_names,
     grade_id,
@@ -18,8 +19,10 @@ OPENING = 60  # characters; prose that begins alike for this long is the same ce
 class Pairing:
     """`copies[t]` lists the positions of the student's cells that stand for template cell `t`."""
 
-    def __init__(self, cells: list[NotebookNode], template: list[NotebookNode]) -> None:
-        self.cells, self.template = cells, template
+    def __init__(
+        self, cells: list[NotebookNode], template: list[NotebookNode], authorship: Authorship
+    ) -> None:
+        self.cells, self.template, self.authorship = cells, template, authorship
         self.copies: list[list[int]] = [[] for _ in template]
         self.origin: dict[int, int] = {}  # the other way round
         self._by_label()
@@ -90,13 +93,22 @@ class Pairing:
                 return
         elif is_code and self.defining(t):
             return
-        given_ids = {cell.get("id") for cell in self.template if not grade_id(cell)}
         starts = (self.copies[t - 1][-1:] if t else []) + self.copies[t][-1:]
         for s in range(min(starts, default=len(self.cells)) + 1, len(self.cells)):
             if self.origin.get(s, t) != t:
                 break
             cell = self.cells[s]
-            if self.copies[t] and cell.get("id") in given_ids:
-                break  # the assignment's own prose, which has been reworded since its release
-            if s not in self.origin and (cell.cell_type == "code") == is_code and cell.source:
+            if s in self.origin or not cell.source.strip():
+                continue
+            if self._is_ours(cell):  # reworded since its release, or it would have been paired
+                break
+            if (cell.cell_type == "code") == is_code:
                 self._pair(s, t)
+
+    def _is_ours(self, cell: NotebookNode) -> bool:
+        """A stub does not count: it is the answer cell itself, without its label."""
+        if is_blank(cell.source):
+            return False
+        if cell.cell_type == "code":
+            return self.authorship.is_untouched(cell)
+        return self.authorship.text_in(cell) != cell.source.strip()

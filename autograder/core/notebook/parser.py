@@ -31,9 +31,14 @@ def read_notebook(data: bytes) -> NotebookNode:
         raise Unreadable("the file is JSON, but not a notebook: it has no list of cells")
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"the notebook has more than {MOST_CELLS:,} cells")
-    built = _dict(_dict(content.get("metadata")).get(STAMP)).get("built")
-    stamp = {STAMP: {"built": list(map(clean_text, built))}} if isinstance(built, list) else {}
-    return notebook_of([_cell(cell) for cell in _dicts(cells)], stamp)
+    stamp = _stamp(_dict(_dict(content.get("metadata")).get(STAMP)))
+    return notebook_of([_cell(cell) for cell in _dicts(cells)], {STAMP: stamp})
+
+
+def _stamp(raw: dict[str, Any]) -> dict[str, Any]:
+    built = raw["built"] if isinstance(raw.get("built"), list) else []
+    cells = {name: clean_text(value) for name, value in _dict(raw.get("cells")).items()}
+    return {"built": list(map(clean_text, built)), "cells": cells}
 
 
 def notebook_of(cells: list[Any], metadata: dict[str, Any]) -> NotebookNode:

@@ -48,6 +48,11 @@ def built_digests(notebook: NotebookNode) -> list[str]:
     return list(notebook.metadata.get(STAMP, {}).get("built", []))
 
 
+def stamped_cells(notebook: NotebookNode) -> dict[str, str]:
+    """The digest that each unmarked cell had when it was released, by its id."""
+    return dict(notebook.metadata.get(STAMP, {}).get("cells", {}))
+
+
 def read_built(path: Path) -> NotebookNode:
     """The notebook at `path`; one with no cells and no stamp if it is missing or unreadable."""
     try:

@@ -4,7 +4,8 @@ The hidden inputs are sent last, and from then on nothing that the process print
 kept. So no code can carry them into its own feedback.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
 
 from nbformat import NotebookNode
@@ -20,20 +21,37 @@ from autograder.core.sandbox.session import Session
 from autograder.core.sandbox.steps import Excused
 from autograder.core.scoring import verdicts
 from autograder.core.scoring.criteria import Criteria
-from autograder.core.scoring.experiments import skippable
+from autograder.core.scoring.experiments import skippable, variables_of
 from autograder.core.scoring.master import Template, Test
 from autograder.core.scoring.results import PartResult
 from autograder.core.scoring.trials import Trial
 
 SET_UP_SECONDS = 60  # at least, for the opening cells: loading libraries is not the student's doing
+# What code raises on a computer that lacks the student's files, libraries or network.
+ABSENCES = {
+    *("OSError", "FileNotFoundError", "PermissionError", "ModuleNotFoundError", "ImportError"),
+    *("URLError", "ConnectionError", "gaierror"),
+}
+UNDEFINED_NAME = re.compile(r"name '(\w+)' is not defined")
 
 
 class Run:
-    def __init__(self, criteria: Criteria, template: Template, files: Mapping[str, bytes]) -> None:
+    def __init__(
+        self,
+        criteria: Criteria,
+        template: Template,
+        files: Mapping[str, bytes],
+        failing: Collection[str] = (),
+    ) -> None:
+        """`failing` names exercises that an earlier run found wrong: their experiments wait."""
         self.criteria, self.template, self.files = criteria, template, files
         self.outputs: dict[int, list[Output]] = {}  # of the cells that ran, by position
         self.stops: list[str] = []  # where a limit was passed, and which
         self.other_errors: list[str] = []  # of cells that are no answer
+        self.too_early: set[int] = set()  # cells that used something before it was defined
+        self.unjudged: dict[str, str] = {}  # functions that met an absence, and the error's class
+        self._failed_earlier = set(failing)
+        self._expected_names: set[str] = set()  # what the cells that ran to their end should set
         self._session = Session(files, criteria.limits, criteria.private)
         self._script: list[RunCode | Test] = []  # what a second process would repeat
         self._credit = {label: test.points for label, test in template.tests.items()}
@@ -43,6 +61,11 @@ class Run:
         self._cell_errors: dict[str, str] = {}  # by the cell's id, and by each name that it defines
         self._is_setting_up = True
 
+    @property
+    def failing(self) -> set[str]:
+        checks = (check for label in self._failures for check in self.template.tests[label].checks)
+        return self._failed_earlier | {check.exercise for check in checks}
+
     def score(self, cells: list[NotebookNode], run_all: bool = False) -> dict[str, PartResult]:
         skipped = set() if run_all else skippable(cells)
         with closing(self._session):
@@ -50,9 +73,10 @@ class Run:
                 if test := self.template.tests.get(grade_id(cell)):
                     self._try(test, hidden=False)
                 elif cell.cell_type == "code" and position not in skipped and cell.source.strip():
-                    self.outputs[position] = self._run_cell(cell)
+                    self.outputs[position] = self._run_cell(cell, position)
             for trial in self._trials.values():  # last, so that no score can depend on it
                 trial.find_line(self._session)
+                self._note_absence(trial)
             is_settled = self._passes_hidden_at_once()
         if not is_settled:
             self._try_hidden()
@@ -71,15 +95,15 @@ class Run:
         self._script.append(request)
         return reply
 
-    def _run_cell(self, cell: NotebookNode) -> list[Output]:
+    def _run_cell(self, cell: NotebookNode, position: int) -> list[Output]:
         label, limits = grade_id(cell), self.criteria.limits
-        failing = {c.exercise for name in self._failures for c in self.template.tests[name].checks}
+        failing = sorted(self.failing)
         is_given = bool(label) and not is_answer(cell)
         # An `assert` assignment is held to stock nbgrader, where a missing file ends its cell.
         excused: Excused = "absences" if self.criteria.visible else "refusals"
         if is_given:
             excused = "nothing"
-        request = RunCell(do="cell", source=cell.source, failing=sorted(failing), excused=excused)
+        request = RunCell(do="cell", source=cell.source, failing=failing, excused=excused)
         self._is_setting_up &= is_given
         if self._is_setting_up:
             request["seconds"] = max(limits.seconds, SET_UP_SECONDS)
@@ -101,10 +125,21 @@ class Run:
                 outputs.append(failed("Error", error))
         if error:
             self._cell_errors |= dict.fromkeys([label, *defined_names(cell.source)], error)
+        else:
+            self._expected_names |= variables_of(cell.source).bound
+        if error.startswith(("NameError", "NotImplementedError")):
+            self.too_early.add(position)
         if error and not is_answer(cell):
             opening = cell.source.strip().partition("\n")[0][:60]
             self.other_errors.append(f"The cell that begins `{opening}` fails. {error}")
         return outputs
+
+    def _note_absence(self, trial: Trial) -> None:
+        for error, text in sorted(trial.errors):
+            # A statement such as `import seaborn` was skipped, so the name was never set.
+            missing = UNDEFINED_NAME.match(text) if error == "NameError" else None
+            if error in ABSENCES or (missing and missing[1] in self._expected_names):
+                self.unjudged[trial.function] = error
 
     def _passes_hidden_at_once(self) -> bool:
         """In the state that the notebook ended in, which spares most students a second process."""
@@ -202,6 +237,8 @@ class Run:
         failure = self._failures.get(test.grade_id)
         if isinstance(failure, tuple):
             trial = self._trials[failure[0].exercise]
+            if failure[0].hidden:
+                result.hidden_case = trial.hidden_case(failure[1])
             failure = trial.explain(*failure)
         elif failure and trial and failure.symptom == Symptom.TIMEOUT:
             failure = trial.with_finding(failure)

@@ -8,6 +8,7 @@ from autograder.checking.symptoms import Symptom
 from autograder.core.notebook.cells import grade_id, is_answer, is_experiment, is_test
 from autograder.core.notebook.outputs import Output, clean_text
 from autograder.core.sandbox.launcher import SandboxError
+from autograder.core.scoring.answers import ScoredNotebook
 from autograder.core.scoring.criteria import Criteria
 from autograder.core.scoring.marking_copy import marking_copy
 from autograder.core.scoring.master import Template
@@ -97,29 +98,21 @@ def _grade_notebook(
     run_all: bool,
     graded: Graded,
 ) -> None:
-    whole = {grade_id(c): c for c in template.notebook.cells if grade_id(c) and not is_answer(c)}
-    cells = [whole.get(grade_id(cell), cell) for cell in candidate.rebuilt.notebook.cells]
-    notes = list(candidate.rebuilt.repairs)
+    scored = ScoredNotebook(criteria, template, candidate, files, run_all)
+    remarks = scored.remarks
     if candidate.file != f"{template.name}.ipynb":
-        notes.insert(0, f"{candidate.file} was graded as {template.name}.ipynb.")
-    if notes:
+        remarks.repairs.insert(0, f"{candidate.file} was graded as {template.name}.ipynb.")
+    if remarks.repairs:
         graded.result.status = "repaired"
-
-    run = Run(criteria, template, files)
-    answers = {label: candidate.attempts.get(label, "") for label in candidate.rebuilt.answers}
-    result = NotebookResult(answers, run.score(cells, run_all))
-    for label, part in result.parts.items():
-        if part.symptom == Symptom.NOT_DEFINED and not answers.get(template.tests[label].answer):
-            part.symptom, part.message = Symptom.NOT_ATTEMPTED, "Not attempted."
-    if added := candidate.rebuilt.added:
-        notes.append(f"It was begun on an earlier version, without {', '.join(added)}.")
-    if run.stops:
-        notes.append(f"Code was stopped in {', '.join(list(dict.fromkeys(run.stops))[:5])}.")
-        graded.result.attention.append(notes[-1])
-    graded.result.notebooks[template.name] = result
+    notes = [*remarks.repairs, *remarks.notes, *remarks.attention]
+    graded.result.notebooks[template.name] = scored.result
     graded.result.notes += notes
-    graded.cell_errors += run.other_errors
-    graded.notebooks[template.name] = marking_copy(template, cells, run.outputs, result, notes)
+    graded.result.attention += remarks.attention
+    graded.cell_errors += scored.run.other_errors
+    graded.misplaced += scored.misplaced
+    graded.notebooks[template.name] = marking_copy(
+        template, scored.cells, scored.run.outputs, scored.result, notes
+    )
 
 
 def _files_beside(

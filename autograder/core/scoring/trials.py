@@ -88,6 +88,19 @@ class Trial:
             heading = f'{reference.name}: the part "{reference.parts[part].title}" fails.'
             return Failure(heading, Symptom.WRONG_VALUE)
 
+    def hidden_case(self, part: str) -> str:
+        """For the instructor alone: the smallest hidden input that fails, and what came back."""
+        try:
+            return explain_failure(self._hidden.reference, part, self._hidden.outcomes).message
+        except ODD_DATA:
+            return ""
+
+    @property
+    def errors(self) -> set[tuple[str, str]]:
+        """The class and the text of each exception that the visible cases raised."""
+        cases = (case for part in self._visible.outcomes.values() for case in part)
+        return {(call.error, call.error_text) for case in cases for call in case if call.error}
+
     def with_finding(self, stop: Failure) -> Failure:
         if not self.finding:
             return stop

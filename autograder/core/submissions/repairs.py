@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
+from autograder.core.notebook.authorship import Authorship
 from autograder.core.notebook.cells import (
+    DEFINITION,
     cell_id,
     defined_names,
     grade_id,
@@ -14,15 +16,18 @@ from autograder.core.notebook.cells import (
     is_as_released,
     is_blank,
     is_experiment,
-    is_portable_machinery,
     is_test,
+    mark_as_experiment,
     marks,
+    names_asked_for,
     squeezed,
+    written_names,
 )
 from autograder.core.notebook.check_calls import split_checks
+from autograder.core.notebook.machinery import without_machinery
 from autograder.core.notebook.pairing import Pairing
 from autograder.core.notebook.parser import new_cell, notebook_of
-from autograder.core.notebook.stamps import built_digests
+from autograder.core.notebook.stamps import built_digests, stamped_cells
 
 REPAIRS = {
     "unlabelled": "Cells had lost their grading metadata, and were recognised by content or place",
@@ -46,22 +51,26 @@ class Rebuilt:
     answers: dict[str, str] = field(default_factory=dict)  # by grade id; "" if there is none
     recognised: int = 0  # how many answer and test cells of the template the file had
     added: list[str] = field(default_factory=list)  # answer cells that its release did not have
+    other_text: str = ""  # the sentences that the student typed outside the written answers
+    defined_in_text: set[str] = field(default_factory=set)  # functions typed in text cells
 
 
 def rebuild(handed_in: NotebookNode, template: NotebookNode) -> Rebuilt:
     """`template` is the release. The text of its answer cells is never copied."""
-    cells = [cell for cell in handed_in.cells if not is_portable_machinery(cell)]
-    built = built_digests(handed_in)
-    return _Rebuilder(cells, template, bool(built) and built != built_digests(template)).rebuilt()
+    return _Rebuilder(handed_in, template).rebuilt()
 
 
 class _Rebuilder:
-    def __init__(self, cells: list[NotebookNode], template: NotebookNode, is_earlier: bool) -> None:
+    def __init__(self, handed_in: NotebookNode, template: NotebookNode) -> None:
+        cells = without_machinery(handed_in.cells)
         self.cells, self.template = cells, template
         self.sources = {grade_id(model): model.source for model in template.cells}
+        self.authorship = Authorship(template.cells, stamped_cells(handed_in).values())
         # Begun before a correction: what differs from the template is then not the student's doing.
-        self.is_earlier = is_earlier or any(map(self._was_corrected, cells))
-        self.pairing = Pairing(cells, template.cells)
+        built = built_digests(handed_in)
+        self.is_earlier = bool(built) and built_digests(template)[-1:] != built[-1:]
+        self.is_earlier |= any(map(self._was_corrected, cells))
+        self.pairing = Pairing(cells, template.cells, self.authorship)
         self.repairs: dict[str, list[str]] = {kind: [] for kind in REPAIRS}
         self.answers: dict[str, str] = {}
         self.added: list[str] = []
@@ -104,7 +113,16 @@ class _Rebuilder:
         )
         repairs = [f"{REPAIRS[kind]}: {_listed(ids)}." for kind, ids in self.repairs.items() if ids]
         notebook = notebook_of(cells, self.template.metadata)
-        return Rebuilt(notebook, repairs, self.answers, recognised, self.added)
+        return Rebuilt(notebook, repairs, self.answers, recognised, self.added, *self._typed_text())
+
+    def _typed_text(self) -> tuple[str, set[str]]:
+        """What is in no written answer, and the functions that text cells define."""
+        written = (t for t, c in self.marked.items() if is_answer(c) and c.cell_type != "code")
+        used = {s for t in written for s in self.pairing.copies[t]}
+        texts = {s: text for s, c in enumerate(self.cells) if (text := self.authorship.text_in(c))}
+        prose = (self.cells[s].source for s in texts if self.cells[s].cell_type != "code")
+        functions = set(DEFINITION.findall("\n".join(prose)))
+        return "\n\n".join(text for s, text in texts.items() if s not in used), functions
 
     def _note_damage(self, t: int, model: NotebookNode) -> None:
         copies = [self.cells[s] for s in self.pairing.copies[t]]
@@ -128,10 +146,12 @@ class _Rebuilder:
         self.own -= set(copies)
         pieces = [self.cells[s] for s in attempts or self.pairing.defining(t)]
         self.answers[grade_id(model)] = "\n\n".join(piece.source for piece in pieces)
+        if model.cell_type == "code" and (elsewhere := self._written_elsewhere(t)):
+            self.answers[grade_id(model)] = "\n\n".join(elsewhere)
         cell = new_cell(model.cell_type, "", metadata=deepcopy(model.metadata))
         if not attempts:
-            if elsewhere := self.pairing.defining(t):
-                self.places[t] = elsewhere[-1] + 0.5
+            if defining := self.pairing.defining(t):
+                self.places[t] = defining[-1] + 0.5
             return cell
         self.places[t] = attempts[-1]
         if model.cell_type != "code":
@@ -146,6 +166,16 @@ class _Rebuilder:
             cell.source = f"{self.cells[attempts[-1]].source}\n{cell.source}"
         self.own.update(attempts[:-1])
         return cell
+
+    def _written_elsewhere(self, t: int) -> list[str]:
+        """If answer cell `t` is still a stub, the other cells that hold the answer."""
+        asked = names_asked_for(self.template.cells[t])
+        holding = [
+            s for s in self.pairing.defining(t) if asked & written_names(self.cells[s].source)
+        ]
+        if set(holding) & set(self.pairing.copies[t]):
+            return []
+        return [self.cells[s].source for s in holding]
 
     def _given(self, t: int, model: NotebookNode) -> NotebookNode:
         copies, text = self.pairing.copies[t], squeezed(model.source)
@@ -192,10 +222,12 @@ class _Rebuilder:
     def _ordinary(self, s: int) -> NotebookNode:
         cell = NotebookNode(self.cells[s])
         cell.metadata = NotebookNode()
-        if s in self.pairing.origin:
-            model = self.template.cells[self.pairing.origin[s]]
-            if is_experiment(model) and cell.source.strip() == model.source.strip():
-                cell.metadata["tags"] = list(model.metadata.tags)
+        # Our own code, as this release or an earlier one had it, and not in a marked cell.
+        is_ours = self.authorship.is_untouched(self.cells[s]) and not grade_id(self.cells[s])
+        model = self.template.cells[self.pairing.origin[s]] if s in self.pairing.origin else None
+        is_code = cell.cell_type == "code" and bool(cell.source.strip())
+        if is_code and is_ours and (model is None or is_experiment(model)):
+            mark_as_experiment(cell)
         return cell
 
 

@@ -1,7 +1,6 @@
 """An assignment: from its text and exercise files to nbgrader's master and release."""
 
 import logging
-import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from autograder.authoring.exercise import Exercise
-from autograder.core.catalogue.exercises import load
+from autograder.core.catalogue.exercises import EXERCISE_LINE, load
 from autograder.core.folder import Course, CourseError, write_if_changed
 from autograder.core.notebook.cells import mark_as_experiment, marked
 from autograder.core.notebook.stamps import STAMP, digest, read_built, stamp_for
@@ -24,8 +23,6 @@ from autograder.publishing.builder.text_cells import (
     read_cells,
     write_notebook,
 )
-
-EXERCISE_LINE = re.compile(r"^<!-- exercise: (\w+) -->$", re.MULTILINE)
 
 
 @dataclass
@@ -40,10 +37,6 @@ class AssignmentTarget:
     @property
     def text_file(self) -> Path:
         return self.course.root / "source" / f"{self.name}.md"
-
-    def exercise_names(self) -> list[str]:
-        """In the order in which the learner meets them."""
-        return EXERCISE_LINE.findall(self.text_file.read_text(encoding="utf-8"))
 
     def master(self) -> NotebookNode:
         cells = read_cells(self.text_file)

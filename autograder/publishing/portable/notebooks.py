@@ -1,7 +1,6 @@
 """Put a notebook between a cell that unpacks its helpers and one that says whether it is ready."""
 
 import base64
-import json
 import mimetypes
 import re
 from pathlib import Path
@@ -12,50 +11,14 @@ from nbformat import NotebookNode
 
 from autograder.checking.course_folder import PORTABLE_RUNTIME
 from autograder.core.folder import Course, CourseError, is_litter
-from autograder.core.notebook.cells import PORTABLE_MARK, grade_id, is_answer, is_hand_marked
-from autograder.core.notebook.parser import new_cell
+from autograder.core.notebook.cells import grade_id, is_answer, is_hand_marked, is_test
+from autograder.core.notebook.links import replace_links
+from autograder.core.notebook.machinery import first_cell, last_cell
 from autograder.core.notebook.stamps import STAMP, stamp_for
 from autograder.core.zips import zipped
 from autograder.publishing.portable.needs import files_needed, notebook_modules
 
-MOST_BYTES = 2_000_000
-FIRST_CELL = """\
-{mark}: run this cell first
-# It unpacks the course's checks, hints and data into a temporary folder. It installs nothing.
-def _unpack(archive):
-    import atexit, base64, io, os, shutil, sys, tempfile, zipfile
-
-    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        return  # a grader has its own
-    folder = tempfile.mkdtemp(prefix="before-you-fit-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    zipfile.ZipFile(io.BytesIO(base64.b64decode(archive))).extractall(folder)
-    sys.path.insert(0, folder)
-    for name in list(sys.modules):
-        if name.split(".")[0] in ("autograder", "helpers"):
-            del sys.modules[name]
-    import helpers.portable
-
-    globals()["helpers"] = helpers
-    helpers.portable.{start}()
-
-
-_unpack("{archive}")"""
-LAST_CELL = """\
-{mark}: is this ready to hand in?
-try:
-    from helpers.portable import report as _report
-except ImportError:
-    print("Run the first cell of this notebook, and then all the others.")
-else:
-    _report(globals(), {exercises}, {questions})"""
-# How Colab, JupyterLab and VS Code, and Kaggle are told to fold a cell's code away.
-FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}, "_kg_hide-input": True}
-
-CODE = r"(?s:```.*?```)|`[^`\n]*`"
-LOCAL_LINK = re.compile(
-    rf"{CODE}|(?<![\w\]])(?P<picture>!?)\[(?P<text>[^\[\]]*)\]\((?!#|\w+:)(?P<target>[^)\s]+)\)"
-)
+MOST_BYTES = 1_000_000  # Kaggle refuses a notebook of this size
 COMMAND = re.compile(r"`(python course\.py|course) check\b")
 
 
@@ -77,13 +40,17 @@ def portable_assignment(course: Course, name: str) -> NotebookNode:
     cells = list(notebook.cells)
     if cells and not grade_id(cells[-1]) and COMMAND.search(cells[-1].source):
         cells.pop()  # how to hand in from an installed course
-    answers = [grade_id(cell) for cell in cells if is_answer(cell)]
-    exercises = [answer for answer in answers if f"helpers/references/{answer}.json" in files]
-    last = LAST_CELL.format(
-        mark=PORTABLE_MARK, exercises=json.dumps(exercises), questions=_questions(cells)
-    )
-    first = _first_cell(files, "start_assignment")
-    return _finished(notebook, path, [first, *cells, _folded(last, "portable-last")])
+    if last := last_cell_for(course, notebook):
+        cells.append(last)
+    return _finished(notebook, path, [_first_cell(files, "start_assignment"), *cells])
+
+
+def last_cell_for(course: Course, assignment: NotebookNode) -> NotebookNode | None:
+    """None for an ordinary nbgrader assignment, whose tests the cell cannot repeat."""
+    answers = [grade_id(cell) for cell in assignment.cells if is_answer(cell)]
+    exercises = [name for name in answers if course.reference(name).exists()]
+    has_checks = any("helpers.check(" in cell.source for cell in filter(is_test, assignment.cells))
+    return last_cell(exercises, _questions(assignment.cells)) if exercises and has_checks else None
 
 
 def _helpers_for(course: Course, notebook: NotebookNode) -> dict[str, Path]:
@@ -93,16 +60,8 @@ def _helpers_for(course: Course, notebook: NotebookNode) -> dict[str, Path]:
 
 
 def _first_cell(files: dict[str, Path], start: str) -> NotebookNode:
-    packed = base64.b64encode(
-        zipped({name: path.read_bytes() for name, path in files.items()})
-    ).decode()
-    source = FIRST_CELL.format(mark=PORTABLE_MARK, start=start, archive=packed)
-    return _folded(source, "portable-first")
-
-
-def _folded(source: str, cell_id: str) -> NotebookNode:
-    metadata = FOLDED | {"editable": False, "deletable": False}
-    return new_cell("code", source, id=cell_id, metadata=metadata)
+    archive = zipped({name: path.read_bytes() for name, path in files.items()})
+    return first_cell(base64.b64encode(archive).decode(), start)
 
 
 def _questions(cells: list[NotebookNode]) -> list[str]:
@@ -121,23 +80,20 @@ def _finished(notebook: NotebookNode, path: Path, cells: list[NotebookNode]) -> 
         cell.setdefault("id", f"cell-{number:03}")
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
-        elif not grade_id(cell):
-            cell.source = LOCAL_LINK.sub(lambda link: _standing_alone(link, path), cell.source)
+    replace_links(cells, lambda link: _standing_alone(link, path))
     notebook.cells, notebook.nbformat_minor = cells, 5
     if STAMP in notebook.metadata:  # without its links, a cell is no longer the release's
         notebook.metadata[STAMP]["cells"] = stamp_for([notebook], [])["cells"]
-    if (size := len(json.dumps(notebook, indent=1))) > MOST_BYTES:
+    if (size := len(nbformat.writes(notebook).encode()) + 1) >= MOST_BYTES:
         raise CourseError(
-            f"As one portable file, {path.name} would take {size / 1e6:.1f} MB, and the limit is "
-            f"{MOST_BYTES / 1e6:g} MB: give it less data."
+            f"As one portable file, {path.name} would take {size / 1e6:.2f} MB. It must be under "
+            f"{MOST_BYTES / 1e6:g} MB, which is Kaggle's limit. Make its data or pictures smaller."
         )
     return notebook
 
 
 def _standing_alone(link: re.Match[str], notebook: Path) -> str:
     """No other file is at hand, so a picture moves in and a link becomes its text."""
-    if link["target"] is None:
-        return link[0]
     file = notebook.parent / unquote(link["target"])
     if link["picture"] and file.is_file():
         data = base64.b64encode(file.read_bytes()).decode()

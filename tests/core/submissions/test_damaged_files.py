@@ -155,12 +155,3 @@ def test_the_blank_release_is_a_known_zero(grade):
     result = grade(blank()).result
     assert (result.status, points(result)) == ("graded", 0)
     assert {part.symptom for part in result.notebooks[NAME].parts.values()} == {"not_attempted"}
-
-
-def test_an_answer_typed_below_its_cell_counts_and_reworded_prose_does_not(grade):
-    notebook = blank()
-    below = position(notebook, WRITTEN) + 1
-    notebook["cells"][below]["source"] = "These closing words were changed after the release."
-    assert grade(notebook).result.notebooks[NAME].answers[WRITTEN] == ""
-    notebook["cells"].insert(below, {"cell_type": "markdown", "id": "new", "source": "Mine."})
-    assert grade(notebook).result.notebooks[NAME].answers[WRITTEN] == "Mine."

@@ -117,7 +117,7 @@ def test_a_lesson_runs_and_its_figures_are_true(lessons, name):
 def test_a_solved_assignment_runs_its_experiments_and_is_ready(solved, name):
     assert complaints(solved[name]) == []
     assert "This experiment needs" not in printed(solved[name].cells)
-    assert "Your code is ready to hand in" in printed(solved[name].cells[-1:])
+    assert "Every check passes now" in printed(solved[name].cells[-1:])
 
 
 def test_graded_on_colab_versions_every_right_answer_gets_its_points(colab, solved, tmp_path):

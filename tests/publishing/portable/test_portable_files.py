@@ -13,7 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from support import REPOSITORY, answered, save
 
 from autograder.core.folder import CourseError
-from autograder.core.notebook.cells import grade_id, is_answer, is_portable_machinery, is_test
+from autograder.core.notebook.cells import grade_id, is_answer, is_test
+from autograder.core.notebook.machinery import is_machinery
 from autograder.core.notebook.parser import read_notebook
 from autograder.core.submissions.repairs import rebuild
 from autograder.publishing.portable import portable_assignment, portable_lesson
@@ -37,7 +38,7 @@ def packed_in(notebook):
 def test_it_is_small_valid_and_leads_to_no_other_file(make, name):
     notebook = make(REPOSITORY, name)
     nbformat.validate(notebook)
-    assert len(nbformat.writes(notebook)) < 1_000_000  # half the limit, to leave room for outputs
+    assert len(nbformat.writes(notebook)) < 1_000_000
     assert notebook.cells[0].metadata.jupyter.source_hidden
     assert not any("](../" in cell.source for cell in notebook.cells)
     allowed = ("helpers/", "autograder/checking/", "autograder/__init__.py")
@@ -51,9 +52,9 @@ def test_the_grader_finds_nothing_to_repair_and_no_written_answer_in_a_blank_one
         del cell["id"]
     master = nbformat.read(REPOSITORY.master(name), as_version=4)
     rebuilt = rebuild(read_notebook(json.dumps(notebook).encode()), master)
-    assert rebuilt.repairs == []
+    assert (rebuilt.repairs, rebuilt.other_text) == ([], "")
     assert rebuilt.answers == {grade_id(c): c.source for c in notebook.cells if is_answer(c)}
-    assert not any(map(is_portable_machinery, rebuilt.notebook.cells))
+    assert not any(map(is_machinery, rebuilt.notebook.cells))
 
 
 def test_it_carries_only_its_own_references_and_data():
@@ -84,8 +85,8 @@ def test_links_become_text_and_pictures_move_in_but_code_is_left_alone(course):
 
 
 def test_too_much_data_is_refused(course):
-    (course.release(NAME).parent / "big.bin").write_bytes(random.Random(0).randbytes(2_000_000))
-    with pytest.raises(CourseError, match="the limit is 2 MB"):
+    (course.release(NAME).parent / "big.bin").write_bytes(random.Random(0).randbytes(750_000))
+    with pytest.raises(CourseError, match="must be under 1 MB"):
         portable_assignment(course, NAME)
 
 
