@@ -4,7 +4,7 @@ Least squares predicts the Ames prices from size, age, basement area, garage and
 feature is clipped at quantiles of the training rows. All predictions are out of fold, from one
 shuffled 5-fold cross-validation, so the errors differ a little from a mean over many splits.
 
-Controls: "Clipped from each tail" (0 to 20%, from 0) and "Logarithm of the price" (ticked).
+Controls: "Clipped at each end" (0 to 20%, from 0) and "Logarithm of the price" (ticked).
 
 To find: unclipped, the logarithm prices a few huge houses in the millions, and has the worse RMSE.
 A fraction of a percent of clipping makes it the better model. Heavy clipping prices all large
@@ -67,15 +67,15 @@ def figure() -> vega.Spec:
     )
     prices.draw("symbol", "inside", x="datum.price", y="datum.predicted", fill=BLUE, size=25)
     prices.draw(
-        "symbol", "above", "Off the top", x="datum.price", y=TOP, shape="triangle", fill=RED
+        "symbol", "above", "Above the plot", x="datum.price", y=TOP, shape="triangle", fill=RED
     )
 
     labels = {"values": list(range(len(PERCENTS))), "tickCount": len(PERCENTS)}
     labels["encode"] = {"labels": {"update": {"text": vega.live(f"{PERCENTS}[datum.value]")}}}
     curves = vega.Panel(
         "The error on all houses",
-        ["RMSE {now.rmse:.1f}, median miss {now.median:.1f} ($1000s)"],
-        vega.axis("Clipped from each tail (%, uneven steps)", -0.5, len(PERCENTS) - 0.5, **labels),
+        ["RMSE {now.rmse:.1f}, median error {now.median:.1f} ($1000s)"],
+        vega.axis("Clipped at each end (%, uneven steps)", -0.5, len(PERCENTS) - 0.5, **labels),
         vega.axis("RMSE ($1000s)", 30, 75),
     )
     curves.upright("now.step")
@@ -87,10 +87,10 @@ def figure() -> vega.Spec:
     chosen = "datum.percent == percent && datum.logged == logged"
     return vega.explorer(
         "Predicted against true prices of the largest houses, and the error at each amount of "
-        "clipping. Unclipped, a model of the logarithm of price predicts millions for a few "
-        "houses. A little clipping makes it the better model, and a lot makes both worse.",
+        "clipping. With no clipping, a model of the logarithm of price predicts millions for a "
+        "few houses. A little clipping makes it the better model. Much clipping makes both worse.",
         [
-            vega.menu("percent", "Clipped from each tail (%)", 0, PERCENTS),
+            vega.menu("percent", "Clipped at each end (%)", 0, PERCENTS),
             vega.checkbox("logged", "Logarithm of the price", True),
         ],
         {"now": "data('setting')[0]"},

@@ -1,10 +1,11 @@
 """Hide some of the measured Ames frontages, and estimate their mean from the rest.
 
-Controls: what decides a gap (nothing, the lot's area or the frontage itself), and the chance of a
-gap in the upper half of the houses by that measure (10% to 90%; in the lower half it is 10%).
+Controls: what decides whether a frontage is missing (nothing, the lot's area or the frontage
+itself), and its chance in the upper half of the houses by that measure (10% to 90%; in the lower
+half it is 10%).
 Nothing is drawn at random: each house counts by its chance of being seen.
 
-To find: under MCAR both estimates are right however much is hidden. Under MAR, dropping the gaps
+To find: under MCAR both estimates are right however much is hidden. Under MAR, dropping the rows
 gets steadily worse and filling from lots of a similar area stays right. Under MNAR filling helps,
 because area and frontage go together, but it does not repair the mean.
 """
@@ -16,7 +17,7 @@ from autograder.explorers import _vega as vega
 from helpers import load_ames
 from helpers.plots import BLUE, ORANGE
 
-KINDS = ["MCAR: any lots", "MAR: large lots", "MNAR: long frontages"]
+KINDS = ["MCAR: no pattern", "MAR: large lots", "MNAR: long frontages"]
 LOWER_CHANCE = 0.1
 EDGES = range(20, 151, 10)
 
@@ -47,24 +48,24 @@ def outcomes() -> tuple[pd.DataFrame, pd.DataFrame]:
 def figure() -> vega.Spec:
     errors, bars = outcomes()
     houses = vega.Panel(
-        "Which houses are still measured",
+        "Which frontages are still known",
         ["{now[0].hidden:.0%} are hidden ({kind})"],
         vega.axis("Frontage (feet), up to 150", EDGES[0], EDGES[-1]),
         vega.axis("Houses", 0, 650),
     )
     bar = {"x": "datum.left + 0.4", "x2": "datum.left + 9.6", "y2": 0}
     houses.draw("rect", "shown", "Hidden", **bar, y="datum.everyone", fill="#CCCCCC")
-    houses.draw("rect", "shown", "Seen", **bar, y="datum.seen", fill="#444444")
+    houses.draw("rect", "shown", "Known", **bar, y="datum.seen", fill="#444444")
 
     estimates = vega.Panel(
         "Error in the mean frontage",
         ["Dropped {now[0].dropped:.1f} feet, filled {now[0].filled:.1f} feet"],
-        vega.axis("Chance of a gap in the upper half (%)", 10, 90),
+        vega.axis("Chance of hiding, upper half (%)", 10, 90),
         vega.axis("Estimate minus truth (feet)", -15, 2),
     )
     estimates.upright("percent")
     for column, name, colour, dash in [
-        ("dropped", "Gaps dropped", ORANGE, []),
+        ("dropped", "Rows dropped", ORANGE, []),
         ("filled", "Filled by area", BLUE, vega.DASHED),
     ]:
         line = {"x": "datum.percent", "y": f"datum.{column}", "stroke": colour, "strokeDash": dash}
@@ -72,12 +73,12 @@ def figure() -> vega.Spec:
         estimates.draw("symbol", x="percent", y=f"now[0].{column}", fill=colour)
 
     return vega.explorer(
-        "Under MAR, frontages are hidden more often on large lots. The mean of those that remain "
-        "is too short, and more so as the gaps grow. Filling from lots of a similar area keeps it "
-        "right.",
+        "Under MAR, frontages are hidden more often on large lots. The mean of the other frontages "
+        "is too low, and it gets worse as more are hidden. Filling from lots of a similar area "
+        "keeps it right.",
         [
-            vega.menu("kind", "Surveyors skip", KINDS[1], KINDS),
-            vega.slider("percent", "Chance in the upper half (%)", 70, 10, 90, 10),
+            vega.menu("kind", "Hidden more often", KINDS[1], KINDS),
+            vega.slider("percent", "Chance of hiding, upper half (%)", 70, 10, 90, 10),
         ],
         {"now": "data('chosen')"},
         [

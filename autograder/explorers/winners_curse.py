@@ -1,14 +1,14 @@
-"""The best of many checklists: its score on the patients who chose it, and on others.
+"""The best of many checklists: its score on the patients used to choose it, and on others.
 
 A checklist names five random regions of the SPECT scans, and rates a patient by how many of them
 have a finding. Some patients, a fifth of them normal, choose the checklist with the best ROC AUC.
 It is then scored on all the other patients. The curves are means over 300 such searches, and the
-dots are a typical one: that with the median gap between its winner's two scores.
+dots are a typical one: that with the median difference between its winner's two scores.
 
-Controls: "Candidates" (1 to 200, from 60) and "Patients who choose" (30 to 180, from 120).
+Controls: "Candidates" (1 to 200, from 60) and "Patients used to choose" (30 to 180, from 120).
 
-To find: with one candidate the promise is kept. More candidates raise the promise much faster than
-the delivery, and more patients narrow the gap.
+To find: with one candidate the two scores agree. More candidates raise the score in the search much
+faster than the score on other patients, and more patients bring the two closer.
 """
 
 import numpy as np
@@ -30,7 +30,7 @@ def aucs(ill: np.ndarray, well: np.ndarray) -> np.ndarray:
 
 
 def searches(patients: int) -> np.ndarray:
-    """Shape (search, 2, candidate): the AUC on the patients who choose, and on the others."""
+    """Shape (search, 2, candidate): the AUC in the search, and on the others."""
     scans, rng = load_spect(), np.random.default_rng(patients)
     abnormal = scans.pop("abnormal") == 1
     findings = [scans[rows].to_numpy() for rows in (abnormal, ~abnormal)]
@@ -67,11 +67,11 @@ def figure() -> vega.Spec:
     means, examples = measurements()
     one = vega.Panel(
         "A typical search",
-        ["{now.candidates:.0f} checklists, {now.patients:.0f} patients; the rightmost wins"],
-        vega.axis("AUC on the patients who choose", 0.4, 1),
+        ["{now.candidates:.0f} checklists, {now.patients:.0f} patients; the rightmost dot wins"],
+        vega.axis("AUC in the search", 0.4, 1),
         vega.axis("AUC on the other patients", 0.4, 1),
     )
-    one.draw("rule", key="As promised", x=0, y=0, x2=1, y2=1, stroke=GREY, strokeDash=vega.DASHED)
+    one.draw("rule", key="Equal scores", x=0, y=0, x2=1, y2=1, stroke=GREY, strokeDash=vega.DASHED)
     place = {"x": "datum.promised", "y": "datum.delivered"}
     one.draw("symbol", "tried", **place, fill=BLUE, size=20, opacity=0.6)
     one.draw("symbol", "best", "Winner", **place, fill=RED, shape="diamond", size=130)
@@ -81,23 +81,26 @@ def figure() -> vega.Spec:
     ticks = {"values": list(range(steps)), "tickCount": steps, "encode": labels}
     many = vega.Panel(
         f"The winner, over {SEARCHES} searches",
-        ["Promised {now.promised:.3f}, delivered {now.delivered:.3f}"],
+        ["In the search {now.promised:.3f}, on other patients {now.delivered:.3f}"],
         vega.axis("Candidates (uneven steps)", -0.5, steps - 0.5, **ticks),
         vega.axis("Mean AUC", 0.7, 0.95),
     )
     many.upright("now.step")
-    for column, colour, dash in [("promised", ORANGE, vega.DASHED), ("delivered", BLUE, [])]:
+    for column, name, colour, dash in [
+        ("promised", "In the search", ORANGE, vega.DASHED),
+        ("delivered", "On other patients", BLUE, []),
+    ]:
         line = {"x": "datum.step", "y": f"datum.{column}", "stroke": colour, "strokeDash": dash}
-        many.draw("line", "curve", column.capitalize(), **line)
+        many.draw("line", "curve", name, **line)
         many.draw("symbol", x="now.step", y=f"now.{column}", fill=colour)
 
     return vega.explorer(
-        "The best of many checklists, scored on the patients who chose it and on others. With "
-        "more candidates the promised score climbs steeply, and the delivered score only a "
-        "little. More patients narrow the gap.",
+        "The best of many checklists, scored in the search and on other patients. With more "
+        "candidates, the first score rises a lot, and the second only a little. With more "
+        "patients, the two scores are closer.",
         [
             vega.menu("candidates", "Candidates", 60, CANDIDATES),
-            vega.menu("patients", "Patients who choose", 120, PATIENTS),
+            vega.menu("patients", "Patients used to choose", 120, PATIENTS),
         ],
         {"now": "data('setting')[0]"},
         [
