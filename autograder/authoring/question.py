@@ -21,7 +21,7 @@ class Form(StrEnum):
 class Option:
     """The right answer, or the result of a known mistake."""
 
-    answer: str | float
+    answer: Any  # a text or a number
     reason: str
     right: bool = False
     section: str = ""  # a heading of the lesson, if it is not the family's

@@ -143,5 +143,5 @@ def _rounded_answers(problem: Problem, decimals: int) -> tuple[list[str], float]
 
 def _how_to_round(decimals: int, tolerance: float) -> str:
     places = {0: "a whole number", 1: "1 decimal place"}.get(decimals, f"{decimals} decimal places")
-    margin = f" An answer within {printed(tolerance)} of the key counts." if tolerance else ""
+    margin = f" A difference of up to {printed(tolerance)} is accepted." if tolerance else ""
     return f"\n\n*Give {places}.{margin}*"
