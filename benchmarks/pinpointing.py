@@ -20,11 +20,19 @@ import typer
 from autograder.checking.api import first_failure
 from autograder.checking.failures import Failure
 from autograder.checking.reference import load_reference
+from autograder.checking.symptoms import Symptom
 
 BANK = Path(__file__).with_name("answers")
-TARGET = 0.8
+TARGET = 0.88
 MARK = "  #!"
-PINPOINTED = ("true line", "true mistake")
+# General diagnoses that say what kind of fault to look for. "Too high" and "too low" do not.
+PATTERNS = {
+    Symptom.COLUMN_COUNT, Symptom.COLUMN_ORDER, Symptom.CONSTANT_FACTOR, Symptom.FLIPPED_SIGN,
+    Symptom.INTEGER_TRUNCATION, Symptom.MISALIGNED, Symptom.ONE_PLACE, Symptom.REORDERED,
+    Symptom.RESULT_ORDER, Symptom.ROUNDED, Symptom.ROWS_ADDED, Symptom.ROWS_LOST,
+    Symptom.TRANSPOSED, Symptom.WRONG_POWER,
+}  # fmt: skip
+PINPOINTED = ("true line", "true mistake", "pattern")
 UNACCEPTABLE = ("right, refused", "wrong, accepted", "misled")
 
 
@@ -72,6 +80,10 @@ def verdict(answer: Answer, failure: Failure | None) -> str:
         return "true line"
     if failure.mistakes:
         return "true mistake"
+    if failure.symptom in PATTERNS:
+        return "pattern"
+    if failure.symptom in (Symptom.TOO_HIGH, Symptom.TOO_LOW):
+        return "direction only"
     return "one of several lines" if asked_about else "caught only"
 
 

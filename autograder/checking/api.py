@@ -11,6 +11,7 @@ from autograder.checking.crashes import own_frames
 from autograder.checking.diagnosis import worth_locating
 from autograder.checking.evidence import wrap
 from autograder.checking.failures import Failure, explain_failure
+from autograder.checking.guidance import hint_advice
 from autograder.checking.interrupts import earlier_interrupt, note_interrupt
 from autograder.checking.judge import Judge
 from autograder.checking.learner_code import as_function, own_functions
@@ -22,6 +23,10 @@ from autograder.checking.reference import (
     load_reference,
 )
 from autograder.checking.symptoms import Symptom
+
+NEEDS_NO_HINT = {
+    Symptom.INTERRUPTED, Symptom.NOT_A_FUNCTION, Symptom.NOT_ATTEMPTED, Symptom.UNFINISHED,
+}  # fmt: skip
 
 _searched: dict[str, tuple[Any, LineFinding | None]] = {}
 
@@ -63,6 +68,7 @@ def _report_uncaught(
 def first_failure(
     reference: Reference, answer: Any, part: str | None = None, secret: bool = False
 ) -> Failure | None:
+    """Why `answer` fails, or None. Unlike `check`, this does not say how to get a hint."""
     if part is not None and part not in reference.parts:
         raise NoSuchCheck(f"{reference.name} has the parts {list(reference.parts)}, not {part!r}.")
     if not callable(answer):
@@ -122,6 +128,8 @@ def check(name: str, answer: Any, part: str | None = None) -> None:
     if failure := first_failure(reference, answer, part):
         if sys.excepthook is sys.__excepthook__:  # a script: end with the message alone
             sys.excepthook = _report_uncaught
+        if failure.symptom not in NEEDS_NO_HINT:
+            failure.message += f"\n\n{hint_advice(name)}"
         raise CheckFailed(**vars(failure))
     passed = f'the part "{reference.parts[part].title}" passes' if part else "every part passes"
     print(f"Correct: {name}, {passed}.")

@@ -64,7 +64,9 @@ def call_answer(answer: Any, arguments: list[Any]) -> Outcome:
     copies, outcome = deepcopy(arguments), Outcome()
     with quietly(answer, outcome):
         try:
-            outcome.value = flatten(answer(*copies))
+            outcome.value = flatten(value := answer(*copies))
+            if is_pandas(value):
+                outcome.columns = [str(name) for name in getattr(value, "columns", ())]
         except (Exception, SystemExit) as error:
             record_crash(outcome, answer, error)
     outcome.modified = modified(arguments, copies)

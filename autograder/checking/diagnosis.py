@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
-from typing import Any
+from dataclasses import replace
+from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from autograder.checking.faults import Fault, find_fault, judged_values, same_value
+from autograder.checking.faults import Fault, differences, find_fault, judged_values, same_value
 from autograder.checking.reference import (
     Case,
     LineFinding,
@@ -18,6 +20,39 @@ from autograder.checking.reference import (
     Result,
 )
 from autograder.checking.symptoms import Symptom
+
+NEARLY_ALL = 0.9  # of predictions; noise puts a few on the other side of the truth
+
+
+class Likeness(IntEnum):
+    """What a mistake shares with an answer, on the answer's first failing part."""
+
+    FAILURES = 1  # only for parts judged by behaviour, and for mistakes declared `by_symptom`
+    ONE_RESULT = 2  # the values of the result that is wrong
+    OUTPUTS = 3
+
+
+class FailedCase(NamedTuple):
+    part: str
+    case: Case
+    calls: list[Outcome]
+    fault: Fault
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.calls[self.fault.call]
+
+
+def direction(fault: Fault) -> int:
+    """1 if the wrong values are too high, -1 if they are too low, and 0 if they show neither."""
+    share = {Symptom.WRONG_VALUE: 1.0, Symptom.POOR_SCORE: NEARLY_ALL}.get(fault.symptom)
+    if share is None or fault.got.dtype.kind not in "iuf":
+        return 0
+    wrong = differences(Result(""), fault.got, fault.expected)
+    for side, is_beyond in ((1, np.greater), (-1, np.less)):
+        if wrong.any() and is_beyond(fault.got, fault.expected)[wrong].mean() >= share:
+            return side
+    return 0
 
 
 def faults_in(reference: Reference, part: str, outcomes: Outcomes) -> list[Fault | None]:
@@ -51,17 +86,24 @@ def identical_mistakes(reference: Reference, outcomes: Outcomes) -> list[Mistake
 def matching_mistakes(
     reference: Reference, outcomes: Outcomes, finding: LineFinding | None = None
 ) -> list[Mistake]:
-    """The known mistakes that best explain a failing answer. docs/checks.md gives the rules."""
+    """The known mistakes that best explain a failing answer.
+
+    One that does just what the answer does is named at once. Any other must fail the answer's
+    first failing part, and no part that the answer passes. All with the best `Likeness` are named.
+    """
+    names = [name for name in reference.parts if name in outcomes]
+    mine = {name: faults_in(reference, name, outcomes) for name in names}
+    explained = bool(finding and finding.mends)  # so a weak likeness is better left unsaid
+    one_fault = bool(finding and finding.mends == "all")
+    if one_fault and all(f.symptom == Symptom.EXCEPTION for n in names for f in mine[n] if f):
+        # One exception has many causes, and the search has found this one's.
+        reference = replace(reference, mistakes=[m for m in reference.mistakes if m.by_symptom])
     if identical := identical_mistakes(reference, outcomes):
         return _distinct(identical)
     if finding and finding.mistakes:
         return _distinct(m for m in reference.mistakes if m.id in finding.mistakes)
-    names = [name for name in reference.parts if name in outcomes]
-    mine = {name: faults_in(reference, name, outcomes) for name in names}
     part = next(name for name in names if any(mine[name]))
     wrong_result = next(filter(None, mine[part])).name
-    explained = bool(finding and finding.mends)  # so a weak likeness is better left unsaid
-    one_fault = bool(finding and finding.mends == "all")
     # Sound designs differ in their outputs, so there only the pattern of failures can match.
     by_behaviour = any(case.rule in ("agree", "score") for case in reference.parts[part].cases)
 
@@ -72,17 +114,17 @@ def matching_mistakes(
 
     def evidence(mistake: Mistake) -> tuple[int, ...]:
         if all(_alike(reference, part, outcomes, mistake)):
-            strength = 3
+            strength = Likeness.OUTPUTS
         elif (
             wrong_result
             and not explained
             and all(_alike(reference, part, outcomes, mistake, wrong_result))
         ):
-            strength = 2
+            strength = Likeness.ONE_RESULT
         elif part != names[0] and (
             crashes_alike(mistake) if explained else mistake.by_symptom or by_behaviour
         ):
-            strength = 1
+            strength = Likeness.FAILURES
         else:
             return ()
         theirs = {name: faults_in(reference, name, mistake.outcomes) for name in names}
@@ -90,13 +132,16 @@ def matching_mistakes(
             return ()
         verdicts = {n: [(bool(a), bool(b)) for a, b in zip(mine[n], theirs[n])] for n in names}
         leaves_a_failure = any(any(mine[n]) and not any(theirs[n]) for n in names)
-        if leaves_a_failure and (one_fault or (strength == 1 and not by_behaviour)):
+        if leaves_a_failure and (one_fault or (strength == Likeness.FAILURES and not by_behaviour)):
             return ()  # only a strong likeness lets a second fault take the blame for that
-        symptoms = [(a and a.symptom, b and b.symptom) for a, b in zip(mine[part], theirs[part])]
-        if strength == 1 and not mistake.by_symptom and any(a != b for a, b in symptoms):
+        if strength == Likeness.FAILURES and not all(
+            map(partial(_fails_alike, mistake), mine[part], theirs[part])
+        ):
             return ()
         same_verdicts = sum(a == b for pairs in verdicts.values() for a, b in pairs)
-        if strength == 1:  # no outputs matched, so a message that describes a symptom is safest
+        if (
+            strength == Likeness.FAILURES
+        ):  # no outputs matched, so a message that describes a symptom is safest
             return strength, mistake.by_symptom, same_verdicts
         same_outputs = sum(sum(_alike(reference, name, outcomes, mistake)) for name in names)
         return strength, same_outputs, same_verdicts
@@ -104,6 +149,15 @@ def matching_mistakes(
     scored = [(evidence(mistake), mistake) for mistake in reference.mistakes]
     best = max((score for score, _ in scored), default=())
     return _distinct(mistake for score, mistake in scored if score == best != ())
+
+
+def _fails_alike(mistake: Mistake, mine: Fault | None, theirs: Fault | None) -> bool:
+    """On one case, where their values differ."""
+    if not (mine and theirs and mine.symptom == theirs.symptom):
+        return mistake.by_symptom or mine is theirs
+    # Its message may say that a result is too low, which must then be true of the answer.
+    side = direction(theirs) if theirs.symptom == Symptom.POOR_SCORE else 0
+    return not side or (mine.name, direction(mine)) == (theirs.name, side)
 
 
 def _distinct(mistakes: Iterable[Mistake]) -> list[Mistake]:
@@ -136,47 +190,3 @@ def same_outcome(reference: Reference, case: Case, a: Outcome, b: Outcome, only:
     pairs = [(r, x, y) for (r, x), (_, y) in zip(mine, theirs) if only in ("", r.name)]
     same_effects = bool(only) or a.modified == b.modified
     return bool(pairs) and same_effects and all(same_value(*pair) for pair in pairs)
-
-
-def numeric_pattern(
-    reference: Reference, faults: list[Fault], name: str
-) -> tuple[Symptom, str] | None:
-    """A symptom and its sentence, if every wrong value of result `name` is wrong in one way."""
-    wrong = [f for f in faults if f.symptom == Symptom.WRONG_VALUE and f.name == name]
-    if not wrong or wrong[0].got.dtype.kind not in "biuf":
-        return None
-
-    result = next((r for r in reference.results if r.name == name), Result(name))
-
-    def always(relation: Any) -> bool:
-        return all(same_value(result, f.got, relation(f.expected.astype(float))) for f in wrong)
-
-    got = np.concatenate([fault.got.ravel() for fault in wrong])
-    expected = np.concatenate([fault.expected.ravel() for fault in wrong]).astype(float)
-    if always(np.negative):
-        return Symptom.FLIPPED_SIGN, f"{name} has the right size but the opposite sign."
-    if always(np.transpose):
-        return Symptom.TRANSPOSED, f"{name} is transposed: rows and columns are swapped."
-    if (got.any() or got.dtype.kind in "iu") and (always(np.trunc) or always(np.floor)):
-        return Symptom.INTEGER_TRUNCATION, (
-            f"{name} is right but for its decimals, which were cut off. Look for `//`, `int()`,"
-            " or floats stored in an array of integers."
-        )
-    largest = np.argmax(np.abs(expected))
-    # Any wrong number is a multiple of the right one: it takes two to show a pattern.
-    if len(np.unique(expected[expected != 0])) < 2:
-        return None
-    if got[largest]:
-        factor = float(got[largest] / expected[largest])
-        if np.isfinite(factor) and always(lambda right: factor * right):
-            simple = Fraction(factor).limit_denominator(12)
-            shown = str(simple) if abs(simple - factor) < 1e-6 * abs(factor) else f"{factor:.6g}"
-            return Symptom.CONSTANT_FACTOR, (
-                f"{name} is off by a constant factor: yours is {shown} times the right value."
-            )
-    if (
-        any(always(lambda right, digits=digits: np.round(right, digits)) for digits in range(7))
-        and got.any()
-    ):
-        return Symptom.ROUNDED, f"{name} has been rounded. Return it with all its digits."
-    return None

@@ -24,14 +24,12 @@ def size(value: Any) -> int:
 
 def wrap(text: str) -> str:
     """Fill each line of prose. Indented lines are code or data, and stay as they are."""
-    return "\n".join(
-        line
-        if line.startswith("    ")
-        else textwrap.fill(
-            line, WIDTH, subsequent_indent="  " * line.startswith("- "), break_on_hyphens=False
-        )
-        for line in text.splitlines()
-    )
+    return "\n".join(line if line.startswith("    ") else _fill(line) for line in text.splitlines())
+
+
+def _fill(line: str) -> str:
+    indent = "  " if line.startswith("- ") else ""
+    return textwrap.fill(line, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def evidence(reference: Reference, case: Case, outcome: Outcome, fault: Fault, title: str) -> str:
@@ -80,7 +78,7 @@ def _show(name: str, value: Any) -> str:
         text = value.map(_spaces_shown, na_action="ignore").to_string(max_rows=rows, **width)
         return f"{label}{len(value)} rows\n" + textwrap.indent(text, " " * 8)
     if isinstance(value, str) and len(lines := value.splitlines()) > 1:
-        shown = lines[:MOST_ROWS] + ["..."] * (len(lines) > MOST_ROWS)
+        shown = [*lines[:MOST_ROWS], "..."] if len(lines) > MOST_ROWS else lines
         return f"{label}{len(lines)} lines\n" + textwrap.indent("\n".join(shown), " " * 8)
     if isinstance(value, dict) and any(isinstance(item, np.ndarray) for item in value.values()):
         return "\n".join(_show(f"{name}[{key!r}]", item) for key, item in value.items())

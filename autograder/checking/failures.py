@@ -1,13 +1,21 @@
 """Why a part fails, in words for the learner."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from autograder.checking.diagnosis import faults_in, matching_mistakes, numeric_pattern
+import numpy as np
+
+from autograder.checking.diagnosis import FailedCase, faults_in, matching_mistakes
 from autograder.checking.evidence import BY_HAND, evidence, size, wrap
-from autograder.checking.faults import Fault
-from autograder.checking.reference import Case, LineFinding, Outcome, Outcomes, Reference
+from autograder.checking.patterns import Pattern, pattern_in
+from autograder.checking.reference import LineFinding, Outcome, Outcomes, Reference, Result
 from autograder.checking.symptoms import Symptom
+
+# A pattern is sought among faults of one of these groups.
+COMPARABLE = (
+    {Symptom.WRONG_SHAPE},
+    {Symptom.WRONG_VALUE, Symptom.NOT_FINITE},
+    {Symptom.POOR_SCORE},
+)
 
 
 @dataclass
@@ -17,17 +25,6 @@ class Failure:
     mistakes: dict[str, str] = field(default_factory=dict)  # known mistakes: id -> message
     line: int | None = None  # the learner's line at fault, numbered as in its cell
     function: str = ""  # the one that holds that line
-
-
-class FailedCase(NamedTuple):
-    part: str
-    case: Case
-    calls: list[Outcome]
-    fault: Fault
-
-    @property
-    def outcome(self) -> Outcome:
-        return self.calls[self.fault.call]
 
 
 def explain_failure(
@@ -45,7 +42,12 @@ def explain_failure(
     everywhere = _failed_cases(reference, outcomes)
     here = [failed for failed in everywhere if failed.part == part]
     heading = f'{reference.name}: the part "{reference.parts[part].title}" fails'
-    if not here:  # the judge's only other reason
+    if not here and everywhere:  # it failed on a disguised case, and another part shows why
+        failure = explain_failure(reference, everywhere[0].part, outcomes, secret, finding)
+        text = f"{heading} when its inputs are changed a little. Another part fails too."
+        failure.message = f"{wrap(text)}\n\n{failure.message}"
+        return failure
+    if not here:
         text = (
             f"{heading}. Your function is right on the stored inputs, but not when they are"
             " reordered or changed in the last digit. Compute the result from the arguments."
@@ -57,7 +59,7 @@ def explain_failure(
         return Failure(wrap(f"{reference.name}: not attempted yet. {fault.text}"), fault.symptom)
     if fault.symptom == Symptom.UNFINISHED:
         # A student's process wrote that sentence, and could have put a hidden input in it.
-        cause = "It meets a `raise NotImplementedError()`." if secret else _fault_text(smallest)
+        cause = "It reaches `raise NotImplementedError()`." if secret else _fault_text(smallest)
         at = _place([] if secret else [outcome])
         return Failure(f"{wrap(f'{heading}.')}\n\n{wrap(cause)}", fault.symptom, {}, *at)
 
@@ -65,15 +67,16 @@ def explain_failure(
     causes = _causes(mistakes, finding)
     first = everywhere[0].part
     symptom, remarks = _general_faults(reference, smallest, here, bool(mistakes))
+    if finding and finding.symptom == Symptom.MISALIGNED:
+        symptom = Symptom.MISALIGNED
     if causes and first != part and not (finding and finding.mends == "all"):
-        causes.insert(0, f'The part "{reference.parts[first].title}" fails too. Start with this:')
+        causes.insert(0, f'The part "{reference.parts[first].title}" fails too. Fix this first:')
     if secret:
         blocks = [f"{heading} on fresh inputs ({symptom.replace('_', ' ')}).", *causes]
         return Failure("\n\n".join(map(wrap, blocks)), symptom, mistakes, *_place([finding]))
 
     blocks = [wrap(text) for text in (f"{heading}.", _fault_text(smallest), *causes, *remarks)]
     blocks.append(_smallest_input(reference, smallest, everywhere))
-    blocks.append(f'For a nudge, run helpers.hint("{reference.name}").')
     at = _place([finding, *(failed.outcome for failed in everywhere)])
     return Failure("\n\n".join(blocks), symptom, mistakes, *at)
 
@@ -110,10 +113,10 @@ def _fault_text(failed: FailedCase) -> str:
 def _causes(mistakes: dict[str, str], finding: LineFinding | None) -> list[str]:
     causes = list(mistakes.values())
     if len(causes) > 1:
-        heading = "These mistakes give the same outputs; yours may be any of them:"
+        heading = "Your results fit more than one common mistake. Yours may be any of these:"
         causes = [heading, *(f"- {cause}" for cause in causes)]
     elif causes and finding and finding.mends == "all":
-        causes = [f"As it stands, it gives the results of a common mistake: {causes[0]}"]
+        causes = [f"Your results match a common mistake: {causes[0]}"]
     return [finding.text, *causes] if finding else causes
 
 
@@ -122,14 +125,14 @@ def _general_faults(
 ) -> tuple[Symptom, list[str]]:
     """The symptom, and sentences on what can be said of an answer to any exercise."""
     symptom, remarks = shown.fault.symptom, []
-    if pattern := numeric_pattern(reference, [f.fault for f in failing], shown.fault.name):
+    if pattern := _pattern(reference, shown, failing):
         symptom = pattern[0]
         remarks += [] if named else [pattern[1]]
     if shown.outcome.notebook_variables and not named and symptom != Symptom.NO_RETURN:
         symptom, names = Symptom.NOTEBOOK_VARIABLE, ", ".join(shown.outcome.notebook_variables)
         remarks.append(
-            f"Your function reads {names} from the notebook (a global variable), so it is tied to"
-            " the notebook's data. Work from the function's own arguments."
+            f"Your function reads {names} from the notebook (a global variable), so it works only"
+            " for the notebook's data. Use the function's own arguments instead."
         )
     if changed := sorted({index for call in shown.calls for index in call.modified}):
         names = " and ".join(reference.parameters[index] for index in changed)
@@ -137,11 +140,22 @@ def _general_faults(
     return symptom, remarks
 
 
+def _pattern(reference: Reference, shown: FailedCase, failing: list[FailedCase]) -> Pattern | None:
+    name = shown.fault.name
+    result = next((result for result in reference.results if result.name == name), Result(name))
+    for group in COMPARABLE:
+        if shown.fault.symptom in group:
+            alike = [f for f in failing if f.fault.symptom in group and f.fault.name == name]
+            with np.errstate(all="ignore"):
+                return pattern_in(result, alike)
+    return None
+
+
 def _smallest_input(reference: Reference, shown: FailedCase, everywhere: list[FailedCase]) -> str:
     """This part's smallest failing input and, if it is too long to work by hand, another's."""
     text = evidence(reference, shown.case, shown.outcome, shown.fault, "Smallest failing input")
     other = min(everywhere, key=_size)
     if _size(other) <= BY_HAND < _size(shown):
-        title = f'A smaller one, from the part "{reference.parts[other.part].title}"'
+        title = f'A smaller failing input, from the part "{reference.parts[other.part].title}"'
         text += "\n\n" + evidence(reference, other.case, other.outcome, other.fault, title)
     return text

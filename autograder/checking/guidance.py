@@ -16,12 +16,20 @@ _hints_given: Counter[str] = Counter()
 
 
 def hint(name: str | Callable[..., Any]) -> None:
-    """Show the next hint for an exercise, given by name or as your function. They go round."""
+    """Show the next hint for an exercise, given by name or as your function.
+
+    After the last hint, it starts again from the first.
+    """
     name = _name_of(name)
     hints = load_reference(name).hints
     number = _hints_given[name] % len(hints)
     _hints_given[name] += 1
     print(textwrap.fill(f"Hint {number + 1} of {len(hints)}: {hints[number]}", 80))
+
+
+def hint_advice(name: str) -> str:
+    """The last sentence of a failure, for a learner who works in a notebook."""
+    return f'For a hint, run helpers.hint("{name}") in a new cell.'
 
 
 def solution(name: str | Callable[..., Any]) -> None:

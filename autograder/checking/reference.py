@@ -43,6 +43,7 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     loops: int = 0  # jumps back in the code of the answer and its helpers; 0 if it has no loop
     obstacle: str = ""  # why a function that is more than a stub raised NotImplementedError
+    columns: list[str] = field(default_factory=list)  # their names, if `value` was a DataFrame
 
 
 @dataclass
@@ -54,6 +55,7 @@ class LineFinding:
     text: str = ""  # for the learner; an indented line of it quotes their code
     mends: str = ""  # "all" if one edit there makes every case pass, "both" if two edits do
     mistakes: list[str] = field(default_factory=list)  # known ones that remain after that edit
+    symptom: str = ""  # one that only the search can see
 
 
 @dataclass

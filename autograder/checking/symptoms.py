@@ -31,6 +31,9 @@ class Symptom(StrEnum):
     NOT_FINITE = auto()
     WRONG_SHAPE = auto()
     TRANSPOSED = auto()
+    ROWS_LOST = auto()
+    ROWS_ADDED = auto()
+    COLUMN_COUNT = auto()
 
     # The result has the wrong values.
     WRONG_VALUE = auto()
@@ -38,6 +41,13 @@ class Symptom(StrEnum):
     CONSTANT_FACTOR = auto()
     INTEGER_TRUNCATION = auto()
     ROUNDED = auto()
+    WRONG_POWER = auto()
+    REORDERED = auto()
+    COLUMN_ORDER = auto()
+    MISALIGNED = auto()  # right only where the index of a table is 0, 1, 2, ...
+    ONE_PLACE = "wrong_in_one_place"
+    TOO_HIGH = auto()
+    TOO_LOW = auto()
     DISAGREEMENT = auto()
     POOR_SCORE = auto()
     FAILED_ASSERT = auto()

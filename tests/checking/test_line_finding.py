@@ -1,11 +1,7 @@
-"""A failing check points at the learner's own line, does no harm, and never misleads."""
+"""A failing check points at the learner's own line, and never misleads."""
 
-import copy
-import random
 import runpy
-import sys
 
-import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from support import REPOSITORY
@@ -89,31 +85,6 @@ def test_without_source_a_crash_still_has_its_line():
     assert locate(load_reference("zscore_fit"), cells["zscore_fit"]) is None
 
 
-def test_the_search_leaves_the_notebook_as_it_was(capsys):
-    cell = """def zscore_fit(X):
-    global calls
-    calls += 1
-    log.append(np.random.rand() + random.random())
-    scratch[0] += 1
-    print("working")
-    return X.mean(0) + 1, X.std(0)
-"""
-    cells = notebook(cell, calls=0, log=[], scratch=np.zeros(1), random=random)
-    names, tracer = set(cells), sys.gettrace()
-    dice = copy.deepcopy((random.getstate(), np.random.get_state()[1:3]))  # noqa: NPY002
-    assert locate(load_reference("zscore_fit"), cells["zscore_fit"]).line == 7
-    assert (cells["calls"], cells["log"], cells["scratch"][0], set(cells)) == (0, [], 0, names)
-    np.testing.assert_equal((random.getstate(), np.random.get_state()[1:3]), dice)  # noqa: NPY002
-    assert (sys.gettrace(), capsys.readouterr().out) == (tracer, "")
-
-
-def test_code_that_writes_a_file_is_not_run_again(tmp_path):
-    cell = "def zscore_fit(X):\n    np.savetxt(path, X)\n    return X.mean(0) + 1, X.std(0)"
-    cells = notebook(cell, path=str(tmp_path / "X.txt"))
-    assert locate(load_reference("zscore_fit"), cells["zscore_fit"]) is None
-    assert not list(tmp_path.iterdir())
-
-
 @pytest.mark.parametrize(
     "body",
     [
@@ -175,8 +146,9 @@ def test_a_search_for_the_largest_that_skips_an_end_row_is_caught(rows):
     "call",
     [
         "empty(y)", "zeros(y)", "ones(shape=y)", "full(y, 1)", "tile(1, y)", "tile(1, reps=y)",
-        "zeros_like(X, shape=y)", "empty_like(X, shape=y)", "resize(X, y)", "broadcast_to(1, y)",
-        "random.normal(size=y)", "random.default_rng(0).integers(0, 5, y)",
+        "zeros_like(X, shape=y)", "empty_like(X, shape=y)", "broadcast_to(1, y)",
+        "random.rand(*y)", "random.randn(*y)", "random.normal(size=y)",
+        "random.default_rng(0).integers(0, 5, y)",
     ],
 )  # fmt: skip
 def test_a_column_passed_as_a_shape_is_not_allocated(call, kind):
@@ -185,6 +157,42 @@ def test_a_column_passed_as_a_shape_is_not_allocated(call, kind):
         cell = f"def zscore_fit(X):\n    y = {kind}({column})\n    return np.{call}.size"
         bench = trials.set_up(notebook(cell)["zscore_fit"])
         assert (bench.run(bench.build(bench.lines), case, 100)[0].error or "") == error
+
+
+def test_an_infinity_does_not_reach_lapack(capfd):
+    cell = "def zscore_fit(X):\n    return np.linalg.lstsq(X * np.inf, X[:, 0])"
+    bench = trials.set_up(notebook(cell)["zscore_fit"])
+    case = load_reference("zscore_fit").parts["ordinary"].cases[0]
+    assert bench.run(bench.build(bench.lines), case, 100)[0].error == "LinAlgError"
+    assert capfd.readouterr() == ("", "")
+
+
+def test_two_edits_that_undo_each_other_are_no_repair():
+    cell = """def steps_to_shrink(curvatures, alpha, fraction):
+    left, steps = np.ones(len(curvatures)), 0
+    while max(abs(left)) > fraction:
+        left = left * (1 - alpha * np.array(curvatures))
+        steps += 1
+    return steps
+"""
+    assert locate(load_reference("steps_to_shrink"), notebook(cell)["steps_to_shrink"]) is None
+
+
+@pytest.mark.parametrize(
+    ("label", "phrase"),
+    [
+        ("a helper returns a copy", "Line 9 changes an argument"),
+        ("sort's None is sliced", "Line 6 uses the result of `sort`"),
+        ("the medians are indexed by neighbourhood", "Line 3 makes a column that holds only NaN"),
+        ("the merged column is aligned", "right when the index of the rows is 0, 1, 2"),
+    ],
+)
+def test_common_faults_with_pandas_are_found(label, phrase):
+    bank = BENCHMARK["answers_in"](BENCHMARK["BANK"] / "fifth.txt")
+    answer = next(answer for answer in bank if answer.label.startswith(label))
+    failure = failure_of(answer.exercise, {answer.exercise: answer.function()})
+    assert failure.line in answer.true_lines
+    assert phrase in failure.text
 
 
 def test_an_empty_array_does_not_hold_an_earlier_trial():

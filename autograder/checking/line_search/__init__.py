@@ -17,14 +17,16 @@ def locate(reference: Reference, answer: Any) -> LineFinding | None:
 
     It never calls `answer` itself, and is safe on one that never ends.
     """
-    dice = random.getstate(), np.random.get_state()  # noqa: NPY002
+    states = random.getstate(), np.random.get_state()  # noqa: NPY002
     try:
         with quietly(answer, Outcome()), np.errstate(all="ignore", call=lambda *_: None):
             warnings.simplefilter("ignore")
+            random.seed(0)  # so that code which draws numbers gets the same finding every time
+            np.random.seed(0)  # noqa: NPY002
             bench = set_up(answer)
             return conclude(reference, bench) if bench else None
     except Exception:  # code that cannot be copied or edited still gets the rest of its message
         return None
     finally:
-        random.setstate(dice[0])
-        np.random.set_state(dice[1])  # noqa: NPY002
+        random.setstate(states[0])
+        np.random.set_state(states[1])  # noqa: NPY002

@@ -33,7 +33,7 @@ FAMILIES = [
     ("hstack", "vstack", "column_stack"), ("dot", "outer", "multiply"), ("inv", "pinv"),
     ("fit_transform", "transform"), ("keys", "values", "items"), ("index", "values", "columns"),
     ("size", "count", "nunique"), ("allclose", "array_equal"), ("isclose", "equal"),
-    ("head", "tail"), ("asarray", "array"), ("list", "sorted"),
+    ("head", "tail"), ("where", "mask"), ("asarray", "array"), ("list", "sorted"),
 ]  # fmt: skip
 # Calls whose result is much like their argument, so that a learner may add one too many.
 DISPENSABLE = {
@@ -130,6 +130,8 @@ def _options(code: Listing, node: ast.Call) -> Iterator[Edit]:
                 1.8,
                 "counts up to the largest value that occurs. Is that always far enough?",
             )
+    if function == "merge":
+        yield option("how", "'left'", 1.2, "joins two tables. Which rows does that join keep?")
     if function == "OneHotEncoder":
         yield option(
             "handle_unknown",

@@ -11,7 +11,7 @@ from autograder.checking.line_search.moving_edits import moving_edits, worked_ou
 from autograder.checking.line_search.name_edits import name_edits
 from autograder.checking.line_search.omission_edits import omission_edits
 from autograder.checking.line_search.operator_edits import operator_edits
-from autograder.checking.line_search.statement_edits import statement_edits
+from autograder.checking.line_search.statement_edits import kept_none, statement_edits
 
 EXPRESSION_EDITS = (
     operator_edits,
@@ -20,7 +20,12 @@ EXPRESSION_EDITS = (
     name_edits,
     omission_edits,
     worked_out_once,
+    kept_none,
 )
+# The extra cost of making one edit in several places.
+ON_ONE_LINE, ON_SEVERAL_LINES = 0.4, 0.7
+MOST_PLACES = 4
+LOOP_SLIP = 1.45  # the highest cost of one
 
 
 def candidates(code: Listing) -> list[Edit]:
@@ -39,7 +44,7 @@ def loop_slips(code: Listing) -> list[Edit]:
     for node in code.nodes:
         if isinstance(node, ast.For) and isinstance(node.iter, ast.Call):
             edits += range_edits(code, node.iter)
-    edits = [edit for edit in edits if edit.cost < 1.45]
+    edits = [edit for edit in edits if edit.cost < LOOP_SLIP]
     for node in code.nodes:
         if isinstance(node, ast.Subscript) and code.loops_around(node):
             for index in getattr(node.slice, "elts", [node.slice]):
@@ -80,9 +85,10 @@ def _habits(code: Listing, edits: list[Edit]) -> list[Edit]:
     for group in groups.values():
         spans = sorted(edit.span for edit in group if edit.span)
         overlap = any(a.row == b.row and a.end > b.start for a, b in zip(spans, spans[1:]))
-        if 1 < len(spans) <= 4 and not overlap:
+        if 1 < len(spans) <= MOST_PLACES and not overlap:
             group.sort(key=lambda edit: edit.span or ())
             places = tuple(dict.fromkeys(edit.places[0] for edit in group))
-            lines, cost = spliced(code.lines, spans), group[0].cost + 0.4 + 0.3 * (len(places) > 1)
+            lines = spliced(code.lines, spans)
+            cost = group[0].cost + (ON_ONE_LINE if len(places) == 1 else ON_SEVERAL_LINES)
             together[lines] = replace(group[0], cost=cost, places=places, lines=lines)
     return list(together.values())

@@ -1,5 +1,7 @@
 """Lead the search, and decide what it has shown."""
 
+import re
+
 from autograder.checking.faults import find_fault
 from autograder.checking.line_search.candidates import candidates, loop_slips
 from autograder.checking.line_search.listing import Edit
@@ -11,6 +13,12 @@ from autograder.checking.symptoms import Symptom
 
 # The dearest edit after which a known mistake is named. A dearer one may have made the mistake.
 SLIP = 1.25
+COLUMN = r" +\w+\[.+\] = (?!.*(nan|NA|None))"  # an assignment to one, but not of NaN on purpose
+INDEX = (
+    "Your function is right when the index of the rows is 0, 1, 2 and so on, but here the rows have"
+    " other labels. pandas matches rows by label when you assign a column or combine two Series,"
+    " and `[ ]` and `.loc` look up labels. Use `.to_numpy()` or `.iloc` where you mean positions."
+)
 
 
 def conclude(reference: Reference, bench: Bench) -> LineFinding | None:
@@ -18,6 +26,15 @@ def conclude(reference: Reference, bench: Bench) -> LineFinding | None:
     search = Search(reference, bench, bench.lines)
     if not search.begin():
         return None
+    is_misaligned = search.depends_on_index()
+    finding = _best_finding(search)
+    if is_misaligned:
+        finding = finding or LineFinding()
+        finding.text, finding.symptom = f"{INDEX}\n\n{finding.text}".strip(), Symptom.MISALIGNED
+    return finding
+
+
+def _best_finding(search: Search) -> LineFinding | None:
     if search.is_known_mistake():
         # Other slips can raise its exception, and a slip in a loop can give its outputs.
         crashes = search.start.outcomes[search.probe][0].error
@@ -71,6 +88,8 @@ def _two_edits(
         second.plan(candidates)
         dearest, share = (3.2, 0.35) if is_sure else (2.7, 0.2) if is_closer else (1.5, 0.1)
         second.try_edits(min(search.bench.spent + share, 1), dearest)
+        # The second edit may only undo the first, and leave the failing case out as too slow.
+        second.repairs = [each for each in second.repairs if (search.probe, "") in each.right]
         if second.repairs and (finding := _both(search, first, second)):
             return finding
     return None
@@ -172,10 +191,19 @@ def _observed(search: Search) -> LineFinding | None:
     watch, calls = search.watch, search.start.outcomes[search.probe]
     fault = find_fault(search.reference, search.cases[search.probe], calls)
     is_edge_case = search.part != next(iter(search.reference.parts))
+    gives_nan = fault is not None and fault.symptom == Symptom.NOT_FINITE
     if watch.changed_input is not None:
         row = watch.changed_input
         question = "changes an argument, which is the caller's own data. Should it?"
-    elif watch.first_nan and fault and fault.symptom == Symptom.NOT_FINITE and is_edge_case:
+    elif (
+        gives_nan and watch.empty_column and re.match(COLUMN, search.lines[watch.empty_column].code)
+    ):
+        row = watch.empty_column
+        question = (
+            "makes a column that holds only NaN. pandas matches the new values to the rows by their"
+            " index labels. Do the labels match?"
+        )
+    elif gives_nan and watch.first_nan and is_edge_case:
         row, problem = watch.first_nan
         question = (
             f"is where NumPy first meets trouble ({problem}), and only in a special case. What does"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from autograder.checking.learner_code import definition, line_text
 
 INDENT = "    "
-MODULES = ("np", "numpy", "pd", "math", "np.linalg")
+MODULES = ("np", "numpy", "pd", "math", "random", "np.linalg", "np.random")
 COLLECTIONS = ("array", "list", "series", "table")  # among the kinds of variable
 
 
@@ -115,7 +115,7 @@ class Listing:
         self, lines: Lines, reached: set[int], kinds: dict[str, str], forms: dict[str, set[str]]
     ) -> None:
         self.lines, self.reached, self.kinds, self.forms = lines, reached, kinds, forms
-        self.keys: list[Any] = []  # of the dicts that the answer is given
+        self.keys: list[Any] = []  # of the dicts and tables that the answer is given
         seen = [form for some in forms.values() for form in some]
         self.has_tables = any(form.startswith(("2-D", "3-D", "DataFrame")) for form in seen)
         self.has_pandas = "Series" in seen or "DataFrame" in seen

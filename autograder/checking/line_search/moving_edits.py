@@ -71,14 +71,16 @@ def _after_block(code: Listing, block: list[Any], at: int) -> Iterator[Edit]:
                 f"is inside the loop of line {number}, so it runs every time round. Should it?"
             )
         else:
-            cost = 1.5 + 0.3 * level + 0.6 * bool(outer.orelse)
+            cost = 1.5 + 0.3 * level + (0.6 if outer.orelse else 0)
             question = (
                 f"is inside the `if` of line {number}, so it runs only some of the time. Is that"
                 " meant?"
             )
         to = (outer.end_lineno, code.line(outer).depth)
         is_last, evident = statement is block[-1], is_loop and is_return and level == 0
-        yield Edit(cost + (not is_last), question, places, _moved(code, [statement], *to), evident)
+        yield Edit(
+            cost if is_last else cost + 1, question, places, _moved(code, [statement], *to), evident
+        )
         if level == 0 and at and isinstance(outer, ast.For) and not is_return:
             question = (
                 f"shares the loop of line {number} with the lines above it. Does it need their work"
@@ -120,7 +122,7 @@ def _into_later_loop(code: Listing, block: list[Any], at: int) -> Iterator[Edit]
         return
     name, stored = code.quoted(statement.targets[0]), names_in(statement, ast.Store)
     is_fresh, place = is_fresh_start(statement), code.place(statement)
-    builds_on_itself = not set(stored).isdisjoint(names_in(statement))
+    extra = 0 if set(stored).isdisjoint(names_in(statement)) else 1  # it builds on itself
     for loop in (n for after in block[at + 1 :] for n in ast.walk(after) if isinstance(n, LOOPS)):
         if set(stored).isdisjoint([*names_in(loop), *names_in(loop, ast.Store)]):
             continue
@@ -133,16 +135,14 @@ def _into_later_loop(code: Listing, block: list[Any], at: int) -> Iterator[Edit]
                 f" {place.number}?"
             )
             lines = _moved(code, [statement], *to, keep=True)
-            yield Edit(
-                0.95 + builds_on_itself, question, (code.place(spoiler),), lines, other=place
-            )
+            yield Edit(0.95 + extra, question, (code.place(spoiler),), lines, other=place)
         ask = "start again" if is_fresh else "be worked out again"
         question = (
             f"sets {name} once, before the loop of line {code.place(loop).number}. Should it {ask}"
             " each time round?"
         )
         for run in _runs(block, at, lambda step: isinstance(step, ast.Assign)):
-            cost, places = 0.7 + 0.3 * len(run) + builds_on_itself, tuple(map(code.place, run))
+            cost, places = 0.7 + 0.3 * len(run) + extra, tuple(map(code.place, run))
             yield Edit(cost, question, places, _moved(code, run, *to, keep=True))
             if isinstance(loop, ast.While) and not is_fresh:  # in time for its next test
                 yield Edit(

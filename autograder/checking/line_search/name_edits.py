@@ -9,6 +9,8 @@ from typing import Any
 
 from autograder.checking.line_search.listing import COLLECTIONS, Edit, Listing, called, names_in
 
+ANY_VARIABLE = 2.3  # the cost of another variable, when nothing speaks for or against it
+
 
 def name_edits(code: Listing, node: Any) -> Iterator[Edit]:
     if re.fullmatch(r"-?\d+(\.\d+)?", code.text(node)):
@@ -44,12 +46,17 @@ def _other_variables(code: Listing, node: ast.Name) -> Iterator[Edit]:
         is_plural = other.startswith(name) or name.startswith(other)
         if other == name or (is_far_off and code.reads[other] and not counters and not is_plural):
             continue
-        cost = 2.3 + 0.7 * is_set + is_unlike * (0.7 if len(kinds) == 1 else 1)
-        cost -= 0.6 * (_sound_alike(name, other) or len(counters) == 2 or other in looped_over)
-        cost -= 0.5 * (is_plural and is_unlike)
-        cost -= 0.9 * (is_foreign or not code.reads[other])
-        cost += 0.7 * (code.reads[name] == 1 and not is_foreign and not is_set)  # its only use
-        yield code.replace(node, other, cost, question, habit=f"{name} {other}" * (cost <= 2.3))
+        cost = ANY_VARIABLE
+        if is_set or (code.reads[name] == 1 and not is_foreign):  # the edit leaves it unused
+            cost += 0.7
+        if is_unlike:
+            cost += (0.7 if len(kinds) == 1 else 1) - (0.5 if is_plural else 0)
+        if _sound_alike(name, other) or len(counters) == 2 or other in looped_over:
+            cost -= 0.6
+        if is_foreign or not code.reads[other]:
+            cost -= 0.9
+        habit = f"{name} {other}" if cost <= ANY_VARIABLE else ""
+        yield code.replace(node, other, cost, question, habit=habit)
 
 
 @lru_cache(maxsize=1024)

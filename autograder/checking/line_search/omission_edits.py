@@ -79,14 +79,18 @@ def _sizes(code: Listing, node: Any, is_result: bool) -> Iterator[Edit]:
             1.4 if size in source_of(code.lines) else 1.9 if is_difference or not is_result else 2.2
         )
         question = f"uses {it} with its sign. What if it is negative?"
-        yield code.replace(node, size, cost, question, habit="abs" * is_compared)
+        yield code.replace(node, size, cost, question, habit="abs" if is_compared else "")
     if is_difference:
         yield from _wrapped(code, node, ["{} ** 2"], 2.2, f"uses {it} as it is. Is a step missing?")
 
 
 def _shapes(code: Listing, node: Any, is_result: bool) -> Iterator[Edit]:
     parent, it = code.parent[node], code.quoted(node)
-    kind = code.kind(node) or code.kind(getattr(parent, "targets", [None])[0])
+    target = getattr(parent, "targets", [None])[0]
+    kind = code.kind(node) or code.kind(target)
+    labels = f"uses {it}, and pandas matches its rows by their index labels. Do the labels match?"
+    if code.kind(getattr(target, "value", None)) == "table":  # it is assigned to a column
+        yield from _wrapped(code, node, ["{}.to_numpy()"], 1.2, labels)
     if kind == "number" or not (kind or is_result):
         return
     question = f"uses {it}. What shape has it, and what shape do you need here?"
@@ -95,13 +99,14 @@ def _shapes(code: Listing, node: Any, is_result: bool) -> Iterator[Edit]:
     )
     yield from _wrapped(code, node, ["{}[:, None]", "{}.ravel()"], 2.2, question)
     if kind in ("series", "table"):
-        question = f"uses {it}, which pandas lines up by its index labels. Do they match?"
-        yield from _wrapped(code, node, ["{}.to_numpy()"], 2, question)
+        yield from _wrapped(code, node, ["{}.to_numpy()"], 2, labels)
     if kind == "list":
         question = f"uses {it}, which is a list. Does it behave like an array?"
         yield from _wrapped(code, node, ["_numpy.array{}"], 1.8, question)
     if is_result:
-        forms = ["_numpy.sort{}", "_numpy.unique{}"] + ["{}[::-1]"] * ("sort" in code.text(node))
+        forms = ["_numpy.sort{}", "_numpy.unique{}"]
+        if "sort" in code.text(node):
+            forms.append("{}[::-1]")
         question = f"takes {it} in the order in which it comes. Is that the order that you need?"
         yield from _wrapped(code, node, forms, 2.4, question)
 

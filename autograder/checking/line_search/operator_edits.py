@@ -230,6 +230,7 @@ def _constants(code: Listing, node: Any) -> Iterator[Edit]:
     elif isinstance(value, str):
         words = [n.value for n in code.nodes if isinstance(getattr(n, "value", 0), str)]
         others = {repr(word): 2 for word in [*words[:12], *code.keys]}
+        others[repr(value.lower())] = 1.3
         others |= {repr(word): 1.3 for pair in OPTIONS if value in pair for word in pair}
     elif isinstance(value, int | float):
         others = {value + 1: 1.7, value - 1: 1.7} if abs(value) < 1e4 and value % 1 == 0 else {}
@@ -240,4 +241,6 @@ def _constants(code: Listing, node: Any) -> Iterator[Edit]:
             others[value * 100 if value < 1 else value / 100] = 1.2
     for other, cost in others.items():
         if other not in (value, text):
-            yield code.replace(node, str(other), cost, question, habit="percent" * (cost < 1.3))
+            yield code.replace(
+                node, str(other), cost, question, habit="percent" if cost < 1.3 else ""
+            )

@@ -2,19 +2,22 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from autograder.checking.calls import same_argument
 from autograder.checking.diagnosis import same_outcome
 from autograder.checking.evidence import size
 from autograder.checking.faults import as_array, differences, find_fault, same_value, split
 from autograder.checking.line_search.listing import Edit, Lines, Listing
-from autograder.checking.line_search.trials import ENDLESS, Bench, Watch
+from autograder.checking.line_search.trials import ENDLESS, REFUSED, Bench, Watch
+from autograder.checking.plain import is_pandas
 from autograder.checking.reference import Mistake, Outcome, Reference
 
 MOST_LINES = 16_000  # run in one case
+MOST_KEYS = 10  # of the dicts and tables among the arguments
 CLEAR_LEAD = 0.35  # in cost; repairs that are closer are as likely as each other
 LIKELY = 2.0  # the dearest edit that may be named when it mends only some of the cases
 OVERDRAFT = 1.1  # of the budget, to finish what is begun
@@ -52,7 +55,7 @@ class Search:
         self.cut_short: list[TriedEdit] = []
 
     def begin(self, known: TriedEdit | None = None) -> bool:
-        """Run the code as it is. False if no case fails."""
+        """Run the code as it is. False if no case fails, or if the code may do harm."""
         function = self.bench.build(self.lines)
         if function is None:
             return False
@@ -64,6 +67,8 @@ class Search:
             if key not in self.start.outcomes and not self.bench.is_spent(share):
                 self._run(self.start, function, key, MOST_LINES)
         ran = self.start.outcomes
+        if any(call.error == REFUSED for calls in ran.values() for call in calls):
+            return False
         finished = {key for key, calls in ran.items() if calls[0].error != ENDLESS}
         failing = [key for key in by_size if key in ran and (key, "") not in self.start.right]
         # Slow is not wrong: a case that was cut short counts only if no other fails.
@@ -89,11 +94,28 @@ class Search:
             for mistake in self.reference.mistakes
         )
 
+    def depends_on_index(self) -> bool:
+        """Whether every failing case passes once its rows are labelled 0, 1, 2 and so on."""
+        function = self.bench.build(self.lines)
+        for key, case in self.cases.items():
+            if function and (key, "") not in self.start.right:
+                calls = [
+                    [each.reset_index(drop=True) if is_pandas(each) else each for each in call]
+                    for call in case.calls
+                ]
+                plain = replace(case, calls=calls)
+                if same_argument(case.calls, calls) or find_fault(
+                    self.reference, plain, self.bench.run(function, plain, MOST_LINES)
+                ):
+                    return False
+        return True
+
     def plan(self, edits_of: Callable[[Listing], list[Edit]]) -> None:
         kinds = {name: "module" for name, v in self.bench.values.items() if type(v) is type(np)}
         code = Listing(self.lines, self.watch.reached, kinds | self.watch.kinds, self.watch.forms)
         arguments = self.cases[self.probe].calls[0]
-        code.keys = [key for each in arguments if isinstance(each, dict) for key in each][:8]
+        keyed = [each for each in arguments if hasattr(each, "keys") and np.ndim(each) != 1]
+        code.keys = [key for each in keyed for key in each][:MOST_KEYS]
         edits = edits_of(code)
         self.bench.steps += 30 * (len(edits) + len(code.nodes))
         distinct = {edit.lines: edit for edit in reversed(edits) if edit.lines != self.lines}
@@ -132,7 +154,8 @@ class Search:
             return
         calls = self._run(attempt, function, self.probe, most_lines)
         if calls[0].error:
-            self.cut_short += [attempt] * (calls[0].error == ENDLESS)
+            if calls[0].error == ENDLESS:
+                self.cut_short.append(attempt)
             return
         # A second fault may hide a first one's repair here, so the likeliest edits go further.
         if attempt.edit.cost > 1 and repr(calls) == repr(self.start.outcomes[self.probe]):

@@ -170,15 +170,12 @@ def _updates(code: Listing, statement: ast.AugAssign) -> Iterator[Edit]:
 
 
 def _assignments(code: Listing, statement: ast.Assign) -> Iterator[Edit]:
-    first, function = statement.targets[0], called(statement.value)
+    first = statement.targets[0]
     target, value, loops = (
         code.text(first),
         code.text(statement.value),
         code.loops_around(statement),
     )
-    if "inplace=True" in value or (function in IN_PLACE and code.owner(statement.value)):
-        question = f"keeps what `{function}` returns. It works in place: what does it return?"
-        yield code.replace(statement, value, 0.8, question, evident=True)
     if loops and target in code.counters and code.kind(first) in ("array", "list"):
         question = (
             f"gives the loop's variable `{target}` a new value. Does the table that it came from"
@@ -207,6 +204,24 @@ def _assignments(code: Listing, statement: ast.Assign) -> Iterator[Edit]:
             )
         for form in ("max({}, {})", "{} or ({})", "{} and ({})"):
             yield code.replace(statement.value, form.format(target, value), 2, question)
+
+
+def kept_none(code: Listing, node: Any) -> Iterator[Edit]:
+    """For `names = names.sort()`, and any other use of what an in-place call returns."""
+    function, subject = called(node), code.subject(node)
+    is_in_place = function in IN_PLACE and code.owner(node)
+    if function and "inplace=True" in map(code.text, node.keywords):
+        is_in_place = True
+    elif function == "shuffle" and node.args:
+        is_in_place, subject = True, node.args[0]
+    if subject and is_in_place and not isinstance(code.parent[node], ast.Expr):
+        call = code.text(node).replace(code.text(subject), "_it", 1)
+        question = (
+            f"uses the result of `{function}`. That call changes the data in place. What does it"
+            " return?"
+        )
+        text = f"_changed({code.text(subject)}, lambda _it: {call})"
+        yield code.replace(node, text, 0.5, question, evident=True)
 
 
 def _lost_results(code: Listing, statement: ast.Expr) -> Iterator[Edit]:

@@ -3,37 +3,44 @@
 import ast
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import pairwise
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from autograder.checking.calls import modified
 from autograder.checking.evidence import size
-from autograder.checking.learner_code import as_function, nested_code, outer_values, own_functions
-from autograder.checking.line_search import guards
-from autograder.checking.line_search.guards import TooMuch
-from autograder.checking.line_search.listing import Lines, lines_of, source_of
+from autograder.checking.learner_code import as_function, outer_values, own_functions
+from autograder.checking.line_search import guards, harmless
+from autograder.checking.line_search.guards import Refused, TooMuch
+from autograder.checking.line_search.listing import Lines, lines_of, names_in, source_of
 from autograder.checking.plain import flatten, is_pandas
 from autograder.checking.reference import Case, Outcome
 
 FILE = "<edited answer>"
 BOUNDED = guards.bounded.__code__
-ENDLESS = "TooMuch"  # in Outcome.error
+ENDLESS, REFUSED = TooMuch.__name__, Refused.__name__  # in Outcome.error
 
 # What things cost, in steps. One step takes about a microsecond.
 BUDGET = 1_100_000
 LINE = 2
 LIBRARY_CALL = 3
 CASE = 200
+TABLE = 300  # copied and compared
+ENTRY = 0.1  # of an argument or a variable, copied
 CHARACTER = 0.7  # compiled
 MODEL = 20_000  # fitting one, where the work is out of the counter's sight
 LAST_RESORT = 5  # CPU seconds, for work that no step accounts for
+
+# Watching is slow, so it stops after so many lines.
+WATCHED_LINES, WATCHED_RETURNS = 200, 2000
+SPARE_CALLS = 10_000  # so that the last trial can finish
 
 
 @dataclass
@@ -44,6 +51,7 @@ class Watch:
     kinds: dict[str, str] = field(default_factory=dict)
     forms: dict[str, set[str]] = field(default_factory=dict)
     changed_input: int | None = None  # the row that first changed an argument
+    empty_column: int | None = None  # the row that first gave a table a column of NaN alone
     first_nan: tuple[int, str] | None = None  # the row on which NumPy first complained, and why
 
 
@@ -55,7 +63,7 @@ class Bench:
         self.steps, self.lines_run = 0.0, 0
         self.compiled: dict[str, CodeType] = {}
         self.deadline = time.process_time() + LAST_RESORT
-        self.call_price = CASE + MODEL * (".fit(" in source_of(lines))
+        self.call_price = CASE + MODEL if ".fit(" in source_of(lines) else CASE
 
     @property
     def spent(self) -> float:
@@ -65,24 +73,16 @@ class Bench:
         return self.spent > share or time.process_time() > self.deadline
 
     def build(self, lines: Lines) -> Callable[..., Any] | None:
-        namespace = {
-            "_numpy": np, "_copy": deepcopy, "_modest": guards.modest, "_power": guards.power,
-            "_bounded": guards.bounded, "_wiped": guards.wiped,
-            "_modest_shape": guards.modest_shape,
-        }  # fmt: skip
+        namespace = guards.GLOBALS | {"_numpy": np, "_copy": deepcopy, "_changed": _changed}
         for name, value in self.values.items():
             namespace[name] = value if isinstance(value, ModuleType) else deepcopy(value)
-            self.steps += (
-                size(value) / 20
-                if isinstance(value, list | dict | np.ndarray) or is_pandas(value)
-                else 0
-            )
-        namespace["display"] = print  # whose output is kept out of the notebook
+            if isinstance(value, list | dict | np.ndarray) or is_pandas(value):
+                self.steps += ENTRY * size(value)
         try:
             starts = [row for row, line in enumerate(lines) if line.code.startswith("def ")]
             for start, end in pairwise([*starts, len(lines)]):
                 exec(self._compiled(start, lines[start:end]), namespace)
-        except (Exception, TooMuch):  # some edits are not Python
+        except (Exception, Refused, TooMuch):  # some edits are not Python
             return None
         namespace |= {alias: namespace[name] for alias, name in self.aliases.items()}
         return namespace["_function0"]  # type: ignore[return-value]
@@ -109,7 +109,7 @@ class Bench:
     ) -> Outcome:
         copies, outcome, entries = deepcopy(arguments), Outcome(), size(arguments)
         lines = calls = 0
-        most_calls = max(BUDGET - self.steps, 0) // LIBRARY_CALL + 10_000
+        most_calls = max(BUDGET - self.steps, 0) // LIBRARY_CALL + SPARE_CALLS
         observe = _observer(watch, arguments, copies) if watch else None
 
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
@@ -140,19 +140,20 @@ class Bench:
             finally:
                 sys.settrace(before)
             outcome.value = flatten(value)
-        except (Exception, SystemExit, TooMuch) as error:
+        except (Exception, SystemExit, Refused, TooMuch) as error:
             outcome.error, outcome.error_text = type(error).__name__, str(error)[:300]
         else:
             self.steps += size(outcome.value)
         outcome.modified = modified(arguments, copies)
         self.lines_run += lines
-        self.steps += self.call_price + entries / 10 + LINE * lines + LIBRARY_CALL * calls
-        self.steps += 300 * sum(map(is_pandas, arguments))
+        self.steps += self.call_price + ENTRY * entries + LINE * lines + LIBRARY_CALL * calls
+        self.steps += TABLE * len(list(filter(is_pandas, arguments)))
         return outcome
 
 
 def _observer(watch: Watch, arguments: list[Any], copies: list[Any]) -> Any:
     row, seen = 0, 0
+    empty_columns: dict[str, int] = {}  # how many each table has
 
     def complain(problem: str, _: int) -> None:
         watch.first_nan = watch.first_nan or (row, problem)
@@ -160,14 +161,22 @@ def _observer(watch: Watch, arguments: list[Any], copies: list[Any]) -> Any:
     def observe(frame: FrameType, event: str) -> None:
         nonlocal row, seen
         seen += 1
-        if seen < 200 and watch.changed_input is None and modified(arguments, copies):
+        if seen < WATCHED_LINES and watch.changed_input is None and modified(arguments, copies):
             watch.changed_input = row
-        row = (frame.f_lineno or 1) - 1
-        if row not in watch.reached or (event == "return" and seen < 2000):
+        previous, row = row, (frame.f_lineno or 1) - 1
+        if row not in watch.reached or (event == "return" and seen < WATCHED_RETURNS):
             watch.reached.add(row)
             for name, value in frame.f_locals.items():
                 watch.kinds[name] = _kind(value)
                 watch.forms.setdefault(name, set()).add(_form(value))
+                if watch.kinds[name] == "table" and len(value) > 1 and watch.empty_column is None:
+                    count = value.isna().all().sum()
+                    if count > empty_columns.get(name, count):
+                        watch.empty_column = previous
+                    empty_columns[name] = count
+        if event == "return":  # what happens next is the work of the line that made the call
+            callers = traceback.walk_stack(frame.f_back)
+            row = next((n - 1 for outer, n in callers if outer.f_code.co_filename == FILE), row)
 
     np.seterrcall(complain)
     return observe
@@ -191,45 +200,32 @@ def _kind(value: Any) -> str:
     return kinds.get(type(value), "other")
 
 
+def _changed(subject: Any, change: Callable[[Any], Any]) -> Any:
+    """What a learner expects an in-place call to return."""
+    result = change(subject)
+    return subject if result is None else result
+
+
 def set_up(answer: Any) -> Bench | None:
-    """None if the source cannot be had, or if running it again and again could leave a trace."""
-    functions = own_functions(answer)
-    names = {function: f"_function{number}" for number, function in enumerate(functions)}
+    """None if the source cannot be had, or if it uses a variable that may not be harmless."""
+    names = {function: f"_function{n}" for n, function in enumerate(own_functions(answer))}
     lines: Lines = ()
     values, aliases = {}, {}
     for function, name in names.items():
-        own = lines_of(function, name)
-        used = {n for code in nested_code(function.__code__) for n in code.co_names}
-        if own is None or used & guards.SIDE_EFFECTS:
+        if (own := lines_of(function, name)) is None:
             return None
         lines += own
-        defaults = ast.parse(own[0].code + " pass")
-        in_defaults = {n.id for n in ast.walk(defaults) if isinstance(n, ast.Name)}
-        outer = {n: function.__globals__[n] for n in in_defaults if n in function.__globals__}
-        for alias, value in (outer | outer_values(function)).items():
-            if as_function(value) in names:
-                aliases[alias] = names[as_function(value)]  # type: ignore[index]
-            elif _reaches_the_notebook(value, function):
-                return None
+        in_defaults = set(names_in(ast.parse(own[0].code + " pass"))) & function.__globals__.keys()
+        outer = {n: function.__globals__[n] for n in in_defaults} | outer_values(function)
+        for alias in outer.keys() & set(names_in(ast.parse(source_of(own)), ast.AST)) - {"display"}:
+            if (helper := as_function(outer[alias])) in names:
+                aliases[alias] = names[helper]
+            elif harmless.is_harmless_value(outer[alias]):
+                values[alias] = outer[alias]
             else:
-                values[alias] = value
-    if not lines:
-        return None
+                return None
     for node in ast.walk(ast.parse(source_of(lines))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, ast.Import | ast.ImportFrom) and harmless.is_harmless_import(node):
             with suppress(ImportError):  # now, since a first import takes a great many steps
                 exec(ast.unparse(node), {})
-    return Bench(lines, values, aliases)
-
-
-def _reaches_the_notebook(value: Any, function: FunctionType) -> bool:
-    """Whether it holds code of the learner's that is not copied, such as a class."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        return any(_reaches_the_notebook(item, function) for item in value[:100])
-    value = getattr(value, "pyfunc", getattr(value, "func", value))  # vectorize, partial
-    members = [value, *vars(value if isinstance(value, type) else type(value)).values()]
-    own = (member for member in members if isinstance(member, FunctionType))
-    bound = type(getattr(value, "__self__", None)) in (list, dict, set)
-    return bound or any(member.__globals__ is function.__globals__ for member in own)
+    return Bench(lines, values, aliases) if lines else None

@@ -28,7 +28,7 @@ DECIDING = [
 ]  # fmt: skip
 # Among that code, what only explains a score, or only moves it about.
 NOT_DECIDING = {
-    "line_search", "evidence.py", "failures.py", "guidance.py", "interrupts.py",
+    "line_search", "evidence.py", "failures.py", "guidance.py", "interrupts.py", "patterns.py",
     "cluster.py", "executors.py", "marking_copy.py",
 }  # fmt: skip
 LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")  # they draw the cases, and run the answers
