@@ -23,6 +23,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PIP = [str(PYTHON), "-I", "-X", "utf8", "-m", "pip", "--disable-pip-version-check"]
 # In ASCII: Windows Python reads a .pth file in the local code page, and so misreads accents.
 PATH_LINE = f"import sys; sys.path.append({str(ROOT)!a})"
+PATH_FILE = "_before_you_fit.pth"
 EXTRA_FOR_COMMAND = {"site": "site", "lecture": "site", "test": "test"}
 
 # What an installer's output shows, and what to do about it. The first that matches is named.
@@ -115,7 +116,11 @@ def make_environment() -> None:
 def add_pip() -> None:
     worked, output = run([str(PYTHON), "-I", "-m", "ensurepip", "--default-pip"])
     if not worked and re.search("No module named ensurepip|ensurepip is disabled", output):
-        sys.exit("This Python has no pip. On Debian or Ubuntu: `sudo apt install python3-venv`.")
+        package = "python{}.{}-venv".format(*sys.version_info)
+        sys.exit(
+            f"This Python has no pip. On Debian or Ubuntu, run `sudo apt install {package}`. "
+            "Then run this again."
+        )
     if not worked:
         fail(output)
 
@@ -149,25 +154,37 @@ def install_packages(wanted: list[str]) -> None:
     if has_uv:
         flags, variables = uv_settings(pip_settings(run([*PIP, "config", "list"])[1]))
         uv = [str(PYTHON.with_name("uv")), "pip", "install", "--python", str(PYTHON)]
+        uv.append("--link-mode=copy")  # OneDrive refuses hard links
         if run([*uv, "--only-binary=:all:", *flags, *wanted], variables)[0]:
             return
-    say("The quick installer did not work here. Trying pip, which can take a few minutes.")
+    say("The quick installer, uv, did not work. Trying pip, which can take a few minutes.")
     worked, output = run([*pip_install, "--no-compile", *wanted])
     if not worked:
         fail(output)
 
 
+def site_packages() -> list[Path]:
+    return [*VENV.glob("Lib/site-packages"), *VENV.glob("lib/*/site-packages")]
+
+
 def path_files() -> dict[Path, str]:
     """The files in which the editable install names the course's folder, and what they hold."""
-    places = ("Lib/site-packages", "lib/*/site-packages")
-    files = [file for place in places for file in VENV.glob(f"{place}/*before_you_fit.pth")]
+    files = [file for folder in site_packages() for file in folder.glob("_*before_you_fit.pth")]
     return {file: file.read_text("utf-8", "replace").strip() for file in files}
 
 
-def mend_path_files() -> None:
+def put_course_on_path() -> None:
+    """For every Python that the environment starts: the command, its kernels and its sandbox."""
     for file, line in path_files().items():
         if line == str(ROOT):
             file.write_text(f"{PATH_LINE}\n", "ascii")
+    if not path_files():
+        for folder in site_packages():
+            (folder / PATH_FILE).write_text(f"{PATH_LINE}\n", "ascii")
+    # On macOS and Windows, Python skips a hidden .pth file. iCloud may hide one at any time.
+    if sys.platform != "linux":
+        places = [str(ROOT), *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
+        os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(places))
 
 
 def install(extras: list[str]) -> None:
@@ -176,6 +193,7 @@ def install(extras: list[str]) -> None:
     current = hashlib.sha256(pins + os.fsencode(ROOT)).hexdigest()
     stamps = [VENV / f"installed-{name}.txt" for name in ("course", *extras)]
     if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == current for stamp in stamps):
+        put_course_on_path()
         return
     say("Installing into .venv. This needs a network, and usually takes under a minute.")
     if not run([str(PYTHON), "-I", "-c", "pass"])[0]:
@@ -189,7 +207,7 @@ def install(extras: list[str]) -> None:
     try:
         install_packages(wanted)
     finally:
-        mend_path_files()
+        put_course_on_path()
     for stamp in stamps:
         stamp.write_text(current)
 

@@ -100,6 +100,9 @@ def test_from_a_failed_first_start_to_an_upgrade(tmp_path, mirror):
         )
         assert all(path.read_bytes().isascii() for path in folder.glob(".venv/**/*.pth"))
 
+        (path_file,) = folder.glob(".venv/lib/*/site-packages/*before_you_fit.pth")
+        assert (path_file.parent / "mirrored-1.dist-info" / "METADATA").stat().st_nlink == 1
+        path_file.rename(path_file.with_name(f".{path_file.name}.icloud"))
         offline = launch(folder, nowhere, "check", "0 6")
         assert (offline.stdout, offline.stderr) == (first.stdout, "")
 
@@ -110,6 +113,23 @@ def test_from_a_failed_first_start_to_an_upgrade(tmp_path, mirror):
     moved = launch(folder.rename(folder.with_name("moved")), mirror)
     assert moved.stdout.startswith("['uv', '") and "moved" in moved.stdout
     assert "moved" in (folder.with_name("moved") / ".venv/bin/activate").read_text()
+
+
+def test_on_a_mac_the_course_is_found_though_python_skips_its_path_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(launcher, "VENV", tmp_path)
+    monkeypatch.setenv("PYTHONPATH", "theirs")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        launcher.put_course_on_path()
+    assert os.environ["PYTHONPATH"].endswith("theirs")
+    # With -S, no .pth file is read.
+    subprocess.run([sys.executable, "-S", "-P", "-c", "import autograder"], check=True)
+
+
+def test_debians_package_is_named_with_its_version(monkeypatch):
+    monkeypatch.setattr(launcher, "run", lambda command: (False, "No module named ensurepip"))
+    with pytest.raises(SystemExit, match=f"install python3.{sys.version_info.minor}-venv"):
+        launcher.add_pip()
 
 
 def test_pips_settings_reach_uv_in_pips_order():
