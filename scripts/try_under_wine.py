@@ -80,12 +80,16 @@ class Windows:
             errors="replace",
         )
 
-    def run(self, *arguments: str, prints: str) -> None:
+    def run(self, *arguments: str, prints: str, status: int = 0) -> None:
         began, process = time.monotonic(), self.launch(*arguments)
         output = process.communicate()[0]
         print(f"{output}({time.monotonic() - began:.0f} s)", flush=True)
-        if process.returncode or prints not in output or re.search(r"\wWarning: ", output):
-            sys.exit(f"FAILED: expected {prints!r}, no warning and exit status 0.")
+        if (
+            process.returncode != status
+            or prints not in output
+            or re.search(r"\wWarning: ", output)
+        ):
+            sys.exit(f"FAILED: expected {prints!r}, no warning and exit status {status}.")
 
     def stop(self) -> None:
         """End what runs in this Wine prefix, and nothing else."""
@@ -129,7 +133,8 @@ def main(folder: Path) -> None:
         windows.run("update", prints=f"Updated {ASSIGNMENT}")
         windows.run("check", "06", prints="18 of")
         shutil.copytree(course.work(ASSIGNMENT).parent, course.submission(ASSIGNMENT, "zoe"))
-        windows.run("grade", "06", prints="1 graded")
+        windows.run("grade", "06", prints="wsl --install", status=1)
+        windows.run("grade", "06", "--allow=files,network,processes", prints="1 graded")
         windows.run("release", "06", "--to", "portable handout", prints="Added assignments")
     finally:
         windows.stop()

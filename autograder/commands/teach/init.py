@@ -12,7 +12,7 @@ def init(
         bool, typer.Option("--students", help="Leave out the solutions and the hidden tests.")
     ] = False,
 ) -> None:
-    """Lay a course out in DIR: a copy of the course that you are in, or of the installed one."""
+    """Copy the course to DIR. Outside a course folder, it copies the installed course."""
     from autograder.publishing.handout.course_copy import lay_out
 
     lay_out(folder, for_students=students)

@@ -32,8 +32,8 @@ def nbgrader_config(course: Course) -> Config:
     for setting, value in usual.items():
         if config.CourseDirectory.get(setting, value) not in (value, "sqlite:///gradebook.db"):
             raise CourseError(
-                f"nbgrader_config.py changes CourseDirectory.{setting}, and `course` works only "
-                "with nbgrader's usual folders and gradebook.db: remove that line."
+                f"nbgrader_config.py changes CourseDirectory.{setting}. This course works only "
+                "with nbgrader's usual folders and gradebook.db. Remove that line."
             )
     return config
 

@@ -1,6 +1,5 @@
 """Make sure that no answer has been typed into, or left beside, what is about to go out."""
 
-import re
 from pathlib import Path
 
 import nbformat
@@ -9,8 +8,7 @@ from nbformat import NotebookNode
 from autograder.core.folder import COURSE, Course, CourseError, course_files
 from autograder.core.notebook.cells import grade_id, is_as_released
 from autograder.core.notebook.stamps import STAMP, read_built, was_edited
-
-MASTER_MARKER = re.compile(r"(?m)^ *[#=]+ BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+from autograder.publishing.handout.solution_search import shows_solutions
 
 
 def is_lesson(course: Course, name: str) -> bool:
@@ -26,7 +24,7 @@ def vetted_lesson(course: Course, name: str) -> bytes:
     path = course.lesson(name)
     notebook = read_built(path)
     is_built = STAMP in notebook.metadata or (path.parent / "text" / f"{name}.md").exists()
-    if not notebook.cells or _shows_solutions(notebook) or (is_built and was_edited(path)):
+    if not notebook.cells or shows_solutions(notebook.cells) or (is_built and was_edited(path)):
         raise _refusal(course, path, name)
     return path.read_bytes()
 
@@ -50,7 +48,7 @@ def _vetted_blank(course: Course, path: Path, master: Path) -> bytes:
     is_sound = all(is_as_released(cell) for cell in blank.cells if grade_id(cell))
     if was_edited(path) and (master.exists() or STAMP in blank.metadata):
         is_sound &= _adds_nothing(course, blank, read_built(master))
-    if not blank.cells or not is_sound or _shows_solutions(blank):
+    if not blank.cells or not is_sound or shows_solutions(blank.cells):
         raise _refusal(course, path, path.parent.name)
     ran = [cell for cell in blank.cells if cell.get("outputs") or cell.get("execution_count")]
     for cell in ran:
@@ -65,20 +63,27 @@ def _adds_nothing(course: Course, blank: NotebookNode, master: NotebookNode) -> 
     return all(grade_id(cell) or cell.source.strip() in given | {""} for cell in blank.cells)
 
 
-def _shows_solutions(notebook: NotebookNode) -> bool:
-    return any(MASTER_MARKER.search(cell.source) for cell in notebook.cells)
+def require_no_solutions(root: Path, found: dict[Path, str]) -> None:
+    """`found` says what each file gives away, if anything."""
+    if lines := [f"  {root / place}: {what}" for place, what in sorted(found.items()) if what]:
+        raise CourseError(
+            "Nothing was written, because students would get answers from these files:\n"
+            + "\n".join(lines)
+            + "\nMove each file to a private folder, or take the answer out of it. Then run again."
+        )
 
 
 def _refusal(course: Course, path: Path, name: str) -> CourseError:
     if any(course.root.glob(f"source/{name}.md")) or any(path.parent.glob(f"text/{name}.md")):
         remedy = (
-            f"Move any change that you want to the text, and run `{COURSE} build {name} --force`"
+            "Copy any change that you want to keep into its .md file. "
+            f"Then run `{COURSE} build {name} --force`"
         )
     elif course.master(name).parent.is_dir():
-        remedy = f"Make it afresh with `nbgrader generate_assignment {name}`"
+        remedy = f"Make it again with `nbgrader generate_assignment {name}`"
     else:
         remedy = "Restore it, or move it away"
     return CourseError(
         f"Nothing was written: {path.relative_to(course.root).as_posix()} is not as it was built, "
-        f"and might give an answer away. {remedy}."
+        f"so it might contain an answer. {remedy}."
     )

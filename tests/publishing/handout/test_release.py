@@ -10,10 +10,13 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_output
-from support import REPOSITORY, VERSION_1, answered, copy_course, need, run_course, save
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+from support import REPOSITORY, VERSION_1, answered, copy_course, need, save
 
-from autograder.core.folder import Course, CourseError
+from autograder.commands.teach.release import release as release_command
+from autograder.core.folder import Course, CourseError, write_atomically
+from autograder.core.notebook.stamps import was_edited
+from autograder.publishing.builder import plan
 from autograder.publishing.builder.assignments import AssignmentTarget
 from autograder.publishing.handout.course_copy import lay_out
 from autograder.publishing.handout.weekly_release import release_weeks, weeks_after
@@ -59,7 +62,7 @@ def test_weeks_add_up_and_no_later_week_shows(course, handout):
     assert not any(
         "minmax" in name or SIX in name or "penalty" in name for name in contents(handout)
     )
-    assert release(course, handout, "06") == f"Added lessons: {SIX}.\nAdded assignments: {SIX}."
+    assert f"Added lessons: {SIX}.\nAdded assignments: {SIX}." in release(course, handout, "06")
     assert handout.lesson_names() == ["00_start_here", ONE, SIX]
     assert handout.released_assignments() == [ONE, SIX]
     assert {f"portable/{SIX}.ipynb", f"portable/lessons/{SIX}.ipynb"} <= contents(handout).keys()
@@ -124,10 +127,95 @@ def test_strays_and_outputs_stay_behind_and_given_files_go(course, handout):
     assert {p.name for p in handout.release(SIX).parent.iterdir()} == {blank.name, "clinic.csv"}
 
 
-def test_a_handout_of_version_1_is_refreshed(course, handout):
-    with zipfile.ZipFile(VERSION_1 / "handout.zip") as archive:
+def put(folder, files):
+    for name, content in files.items():
+        write_atomically(folder.root / name, content)
+
+
+def test_nothing_that_the_instructor_added_or_edited_is_lost(course, handout):
+    release(course, handout, "01", "06")
+    theirs = {
+        "helpers/data/our_survey.csv": b"age\n20\n",
+        "release/worksheet.pdf": b"%PDF",
+        f"release/{ONE}/notes.md": b"Bring a pencil.",
+        "release/extra/extra.ipynb": nbformat.writes(new_notebook()).encode(),
+        f"portable/{SIX}.ipynb": b"edited, and then its week is taken back",
+    }
+    put(handout, theirs | {"helpers/plots.py": b"# our colours"})
+    shutil.rmtree(handout.release(SIX).parent)
+    handout.lesson(SIX).unlink()
+    said = release(course, handout)
+    assert theirs.items() <= contents(handout).items()
+    assert f"edited in the handout: portable/{SIX}.ipynb." in said
+    (copy,) = course.root.glob("replaced/*/helpers/plots.py")
+    assert copy.read_bytes() == b"# our colours" and f"{copy.parents[1]}: helpers/plots.py" in said
+    assert contents(handout)["helpers/plots.py"] == (course.root / "helpers/plots.py").read_bytes()
+    assert release(course, handout) == "" and theirs.items() <= contents(handout).items()
+
+
+def test_a_solution_stops_it_wherever_it_lies(course, handout):
+    master = course.master(SIX).read_bytes()
+    strays = {
+        "helpers/master.ipynb": master,
+        "helpers/data/notes.csv": master,
+        "helpers/mine.py": b"def minmax_scale(a, b):\n    return a",
+        "autograder/core/old.py": (course.exercises / SIX / "critical_alpha.py").read_bytes(),
+        f"source/{ONE}/given.txt": master,
+    }
+    put(course, strays | {f"release/{ONE}/given.txt": b""})
+    with pytest.raises(CourseError, match="students would get answers") as refusal:
+        release(course, handout, "01")
+    assert all(Path(name).name in str(refusal.value) for name in strays)
+    assert not handout.root.exists()
+
+
+def test_a_solution_in_the_handout_stops_it_too(course, handout):
+    release(course, handout, "00")
+    put(handout, {"work/.ipynb_checkpoints/a.ipynb": course.master(SIX).read_bytes()})
+    before = contents(handout)
+    with pytest.raises(CourseError, match="a.ipynb: the solution of"):
+        release(course, handout, "01")
+    assert contents(handout) == before
+
+
+def test_only_files_of_known_kinds_go_out(course, handout):
+    unknown = ["helpers/data/scan.pdf", "helpers/notes.md", "autograder/core/folder.py.bak"]
+    private = ["autograder/questions/one.py", "exams/final/key.csv"]
+    known = ["helpers/data/ours.csv", "helpers/ours.py"]
+    put(course, dict.fromkeys([*unknown, *private, *known], b"pass"))
+    said = release(course, handout, "00")
+    assert contents(handout).keys() & {*unknown, *private, *known} == set(known)
+    assert said.endswith(f"names them: {', '.join(sorted(unknown))}.")
+
+
+def test_links_lead_only_to_weeks_that_are_released(course, handout):
+    def linked(path):
+        return set(re.findall(r"(\w+)\.ipynb(?:#[^)]*)?\)", path.read_text("utf-8")))
+
+    first = handout.lesson("00_start_here")
+    release(course, handout, "00")
+    assert ONE in linked(course.lesson(first.stem)) and not was_edited(first)
+    for page in [first, *handout.root.glob("docs/*.md")]:
+        assert linked(page) <= {first.stem}, page
+    release(course, handout, "01")
+    assert ONE in linked(first)
+
+
+def test_a_week_that_is_not_built_stops_it(course, handout):
+    text = course.lesson_text("00_start_here")
+    text.write_text(f"{text.read_text('utf-8')}\nA correction.\n", "utf-8")
+    with pytest.raises(CourseError, match="00_start_here.*build"):
+        release_command(handout.root, ["00"])
+    assert not handout.root.exists()
+
+
+@pytest.mark.parametrize("version", ["version_1", "version_2"])
+def test_an_earlier_handout_is_refreshed(course, handout, version):
+    with zipfile.ZipFile(VERSION_1.with_name(version) / "handout.zip") as archive:
         archive.extractall(handout.root)
-    release(course, handout)
+    put(handout, {"helpers/data/our_survey.csv": b"age"})
+    assert "edited" not in release(course, handout)
+    assert "helpers/data/our_survey.csv" in contents(handout)
     assert handout.released_assignments() == [SIX]
     fresh = Course(handout.root.with_name("fresh"))
     release(course, fresh, "06")
@@ -190,8 +278,10 @@ def test_a_handout_has_every_module_that_its_commands_import(course, handout):
     assert "autograder/publishing/site/sphinx_build.py" in seen
 
 
-def test_a_handout_of_one_week_checks_with_its_own_code(course, handout):
-    assert f"holds {SIX}" in run_course(course, "release", "06", "--to", handout.root)
+def test_a_handout_of_one_week_checks_with_its_own_code(course, handout, monkeypatch, capsys):
+    monkeypatch.setattr(plan, "targets", lambda *_: [])  # test_build.py checks that all is built
+    release_command(handout.root, ["06"])
+    assert f"holds {SIX}" in capsys.readouterr().out
     save(answered(course, SIX), handout.work(SIX))
     assert "18 of" in run_handout(handout, "check", "06")
     assert "up to date" in run_handout(handout, "update")
