@@ -6,8 +6,8 @@ from pathlib import Path
 
 import nbformat
 
+from autograder.core.notebook.links import LOCAL_LINK, replace_links
 from autograder.core.notebook.stamps import STAMP, digest, stamp_for
-from autograder.publishing.portable.notebooks import LOCAL_LINK
 
 WEEKS_NOTEBOOK = re.compile(
     r"(?P<assignment>(?:work|release)/[^/]+/)?(?P<name>[^/]+)\.ipynb(?:#.*)?$"
@@ -31,9 +31,7 @@ def without_later_weeks(
         return LOCAL_LINK.sub(kept, content.decode()).encode()
     notebook = nbformat.reads(content.decode(), as_version=4)
     before = digest(notebook.cells)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = LOCAL_LINK.sub(kept, cell.source)
+    replace_links(notebook.cells, kept)
     if digest(notebook.cells) == before:
         return content
     if stamp := notebook.metadata.get(STAMP):  # or it would count as edited by hand
