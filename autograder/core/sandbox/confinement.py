@@ -11,7 +11,7 @@ import psutil
 
 from autograder.core.sandbox import seatbelt
 from autograder.core.sandbox.limits import MEGABYTE, OPENINGS, Limits
-from autograder.core.sandbox.paths import import_folders, opened_paths, readable_paths
+from autograder.core.sandbox.paths import hidden_paths, import_folders, opened_paths, readable_paths
 from autograder.core.sandbox.syscalls import build_filter
 
 PR_SET_PDEATHSIG, SIGKILL = 1, 9
@@ -72,8 +72,8 @@ class Confinement:
     """Prepared once, before any fork, and entered by each student's process."""
 
     def __init__(self, private: list[str]) -> None:
-        self.private = private
-        self.readable = readable_paths(private) if has_landlock() else []
+        self.hidden = hidden_paths(private)
+        self.readable = readable_paths(self.hidden) if has_landlock() else []
         self.files = {path for path in self.readable if not path.is_dir()}
         self.listable = import_folders()
         self.guarded = ["truncation"] if _landlock_version() >= GUARDS_TRUNCATION else []
@@ -83,7 +83,7 @@ class Confinement:
         if sys.platform == "linux":
             self._enter_on_linux(scratch, limits)
         elif sys.platform == "darwin" and "files" not in limits.allow:
-            seatbelt.apply(seatbelt.profile(scratch, limits.allow, self.private))
+            seatbelt.apply(seatbelt.profile(scratch, limits.allow, self.hidden))
 
     def _enter_on_linux(self, scratch: Path, limits: Limits) -> None:
         self._limit_resources(limits)

@@ -62,9 +62,8 @@ def hidden_paths(private: Iterable[str]) -> list[Path]:
     return _existing([*personal, *copies])
 
 
-def readable_paths(private: Iterable[str]) -> list[Path]:
+def readable_paths(hidden: list[Path]) -> list[Path]:
     """Folders and files that hold nothing private."""
-    hidden = hidden_paths(private)
     return sorted({path for root in library_paths() for path in _without(root, hidden)})
 
 

@@ -12,7 +12,7 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from autograder.core.sandbox.paths import hidden_paths, import_folders, library_paths, opened_paths
+from autograder.core.sandbox.paths import library_paths, opened_paths
 
 READ = "file-read-data file-map-executable"
 # Not every sysctl: some show the arguments and the environment of other programs.
@@ -46,24 +46,18 @@ OPENED = {
 }
 
 
-def profile(scratch: Path, allow: Collection[str], private: list[str]) -> str:
+def profile(scratch: Path, allow: Collection[str], hidden: list[Path]) -> str:
     """The last rule that fits a path decides, so a folder comes before what lies inside it."""
     readable = [*library_paths(), *opened_paths(allow)]
-    verdicts = dict.fromkeys(readable, "allow") | dict.fromkeys(hidden_paths(private), "deny")
+    verdicts = dict.fromkeys(readable, "allow") | dict.fromkeys(hidden, "deny")
     rules = [ALWAYS, *(OPENED.get(what, "") for what in allow)]
     rules += [f"({verdicts[path]} {READ} {_within(path)})" for path in sorted(verdicts)]
-    for folder in import_folders():  # Python lists a folder to find the modules in it
-        rules.append(f"(allow file-read-data (literal {_quoted(folder)}))")
     rules.append(f"(allow {READ} file-write* {_within(scratch)})")
     return "\n".join(rules)
 
 
 def _within(path: Path) -> str:
-    return f"(subpath {_quoted(path)})"
-
-
-def _quoted(path: Path) -> str:
-    return json.dumps(str(path), ensure_ascii=False)
+    return f"(subpath {json.dumps(str(path), ensure_ascii=False)})"
 
 
 def apply(rules: str) -> None:

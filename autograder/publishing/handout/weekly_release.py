@@ -40,8 +40,15 @@ def weeks_after(course: Course, handout: Course, names: list[str]) -> Weeks:
             f"{handout.root} holds {', '.join(unknown)} in release/, and this course does not. "
             "Release from the course that made the handout, or delete that folder from it."
         )
+    # A worksheet in release/NN_topic/ must not release that week.
+    held = {name for name in assignments & offered.assignments if _holds(course, handout, name)}
     lessons = (added | set(handout.lesson_names())) & offered.lessons
-    return Weeks(lessons, (added | assignments) & offered.assignments)
+    return Weeks(lessons, (added | held) & offered.assignments)
+
+
+def _holds(course: Course, handout: Course, assignment: str) -> bool:
+    released = course.release(assignment).parent.glob("*.ipynb")
+    return any(handout.release(assignment).with_name(path.name).exists() for path in released)
 
 
 def release_weeks(course: Course, handout: Course, weeks: Weeks) -> list[str]:

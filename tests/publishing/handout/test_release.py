@@ -139,6 +139,7 @@ def test_nothing_that_the_instructor_added_or_edited_is_lost(course, handout):
         "release/worksheet.pdf": b"%PDF",
         f"release/{ONE}/notes.md": b"Bring a pencil.",
         "release/extra/extra.ipynb": nbformat.writes(new_notebook()).encode(),
+        "release/02_leakage/warm_up.ipynb": nbformat.writes(new_notebook()).encode(),
         f"portable/{SIX}.ipynb": b"edited, and then its week is taken back",
     }
     put(handout, theirs | {"helpers/plots.py": b"# our colours"})
@@ -146,6 +147,7 @@ def test_nothing_that_the_instructor_added_or_edited_is_lost(course, handout):
     handout.lesson(SIX).unlink()
     said = release(course, handout)
     assert theirs.items() <= contents(handout).items()
+    assert not handout.release("02_leakage").exists()
     assert f"edited in the handout: portable/{SIX}.ipynb." in said
     (copy,) = course.root.glob("replaced/*/helpers/plots.py")
     assert copy.read_bytes() == b"# our colours" and f"{copy.parents[1]}: helpers/plots.py" in said
