@@ -42,17 +42,21 @@ class PracticeTarget:
         return self._tested() == wanted and self._stored_sections() <= set(self._headings())
 
     def build(self) -> None:
+        stored = {"families": [_stored_family(family) for family in self.tested_families()]}
+        text = json.dumps(stored, ensure_ascii=False, indent=0)
+        write_atomically(self.outputs[0], f"{text}\n".encode())
+
+    def tested_families(self) -> list[Family]:
+        """Only a family that has changed since the last build is tested again."""
         families, tested = load_families(self.course, self.lesson), self._tested()
         if not self._stored_sections() <= set(self._headings()):
             tested = {}
         for family in (f for f in families if tested.get(f.name) != f.fingerprint):
             if found := list(family_problems(family, self._headings())):
                 raise CourseError(
-                    "\n".join([f"The question family {family.name} was not built.", *found])
+                    "\n".join([f"The question family {family.name} fails its stress test.", *found])
                 )
-        stored = {"families": [_stored_family(family) for family in families]}
-        text = json.dumps(stored, ensure_ascii=False, indent=0)
-        write_atomically(self.outputs[0], f"{text}\n".encode())
+        return families
 
     def _stored(self) -> list[PracticeFamily]:
         return list(built_json(self.outputs[0]).get("families", []))

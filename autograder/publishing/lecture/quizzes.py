@@ -1,12 +1,10 @@
 """A lesson's recall questions, as files that Canvas and Moodle import."""
 
-from hashlib import sha256
-
 from autograder.core.folder import CourseError
-from autograder.core.zips import zipped
+from autograder.core.safe_html import render, render_line
 from autograder.publishing.lecture.blocks import LABEL, Block, Paragraph, Question
-from autograder.publishing.lecture.slide_templates import fill
 from autograder.publishing.lecture.slides import RECALL, sections
+from autograder.publishing.quiz.lms_files import Pool, QuizItem, QuizOption, lms_files
 from autograder.publishing.web.lesson_summary import LessonSummary
 
 
@@ -33,11 +31,13 @@ def quiz_files(lesson: LessonSummary, questions: list[Question]) -> dict[str, by
             )
     if not questions:
         return {}
-    # Canvas knows a quiz and its questions again by their ids, so no two lessons may share any.
-    ident = f"quiz_{sha256(lesson.name.encode()).hexdigest()[:16]}"
-    values = {"title": f"{lesson.title}: recall", "ident": ident, "questions": questions}
-    package = {
-        "imsmanifest.xml": fill("canvas_manifest.xml", **values),
-        f"{ident}/{ident}.xml": fill("canvas_quiz.xml", **values),
-    }
-    return {"quiz_canvas.zip": zipped(package), "quiz_moodle.xml": fill("moodle.xml", **values)}
+    pools = [Pool([_item(question)]) for question in questions]
+    return lms_files(f"{lesson.title}: recall", lesson.name, pools)
+
+
+def _item(question: Question) -> QuizItem:
+    options = [
+        QuizOption(render_line(choice.text), render(choice.reason), choice.is_right)
+        for choice in question.choices
+    ]
+    return QuizItem(render(question.text), options)

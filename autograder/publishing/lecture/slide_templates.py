@@ -1,6 +1,5 @@
-"""The templates of the slides and the quizzes. Whatever is not rendered is escaped."""
+"""The templates of the slides. Whatever is not rendered is escaped."""
 
-import re
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,13 +8,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from autograder.core.safe_html import render
-
-
-def _inline(text: str) -> Markup:
-    """One line of Markdown, even one that begins like a list: "01. Scaling basics"."""
-    html = render(re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", re.sub(r"^([-+>#])", r"\\\1", text)))
-    return Markup(str(html).strip().removeprefix("<p>").removesuffix("</p>"))
+from autograder.core.safe_html import render, render_line
 
 
 def _python(code: str) -> Markup:
@@ -30,7 +23,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-TEMPLATES.filters.update(markdown=render, inline=_inline, python=_python)
+TEMPLATES.filters.update(markdown=render, inline=render_line, python=_python)
 
 
 def fill(template: str, **values: Any) -> bytes:

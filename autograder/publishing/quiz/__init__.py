@@ -1,0 +1,1 @@
+"""Quizzes as files that Canvas and Moodle import. Lectures and exams both write them."""
