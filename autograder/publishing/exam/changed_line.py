@@ -18,7 +18,7 @@ from autograder.core.sandbox.requests import CallFunction, RunCell
 from autograder.core.sandbox.session import Session
 from autograder.core.scoring.criteria import Criteria
 from autograder.core.scoring.verdicts import outcomes_in
-from autograder.publishing.exam.small_examples import Example, shown_output
+from autograder.publishing.exam.small_examples import Example, differ_clearly, shown_output
 
 SET_UP = "import numpy as np\nimport pandas as pd\nimport helpers"
 MOST_LINES, LONGEST_LINE, LONGEST_CELL = 30, 110, 10_000
@@ -117,7 +117,7 @@ def changed_line(code: WorkingCode, rng: Rng) -> ChangedLine | None:
             number, text = changes[at]
             changed = [*lines[: number - 1], text, *lines[number:]]
             for example, wrong in zip(examples, _outputs(session, changed, name, examples)):
-                if wrong and wrong != example.output:
+                if wrong and differ_clearly(example.output, wrong):
                     return ChangedLine(
                         function=name,
                         is_own=code.is_own,

@@ -1,6 +1,7 @@
 """Calls of an exercise that are small enough to print, and to follow by hand."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,8 +14,11 @@ from autograder.checking.reference import Case, Outcome, Reference
 
 ROWS, COLUMNS = 4, 2
 INPUT_DIGITS, OUTPUT_DIGITS = 3, 4
-LONGEST_ARGUMENTS, LONGEST_OUTPUT = 400, 160  # characters
+LONGEST_ARGUMENTS, LONGEST_OUTPUT = 400, 120  # characters
 ROUNDING_ERROR = 1e-11
+NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
+TINY_OR_HUGE = re.compile(r"\de[-+]\d|\d{8}")
+CLEAR_DIFFERENCE = 0.05
 
 
 @dataclass
@@ -32,7 +36,7 @@ def small_examples(exercise: Exercise, reference: Reference) -> list[Example]:
         rows = max((len(value) for value in case.calls[0] if _has_rows(value)), default=0)
         values = [_shrunk(value, rows) for value in case.calls[0]]
         arguments = "\n".join(map(_shown_argument, reference.parameters, values))
-        if len(arguments) <= LONGEST_ARGUMENTS:
+        if len(arguments) <= LONGEST_ARGUMENTS and not TINY_OR_HUGE.search(arguments):
             outcome = call_answer(exercise.solution, values)
             if output := shown_output(outcome):
                 small = Case([values], expected=[outcome.value])
@@ -70,6 +74,13 @@ def shown_output(outcome: Outcome) -> str:
     except ValueError:
         return ""
     return text if len(text) <= LONGEST_OUTPUT else ""
+
+
+def differ_clearly(right: str, wrong: str) -> bool:
+    if NUMBER.sub("", right) != NUMBER.sub("", wrong):
+        return True
+    pairs = zip(NUMBER.findall(right), NUMBER.findall(wrong))
+    return not all(math.isclose(float(a), float(b), rel_tol=CLEAR_DIFFERENCE) for a, b in pairs)
 
 
 def _shown_value(value: Any) -> str:

@@ -16,7 +16,7 @@ family = Family(
     """,
 )
 
-GRID = np.linspace(0, 0.96, 25)
+GRID = np.linspace(0, 0.99, 34)
 CHOICES = np.array([0.2, 0.4, 0.6, 0.8])
 VISIBLE = 0.05  # the least difference that can be read from the figure
 

@@ -30,7 +30,7 @@ def draw(rng: Rng) -> Problem:
     sign = rng.choice(list(FEATURES))
     feature, effect = rng.choice(FEATURES[sign]), 1 if sign == "positive" else -1
     step, slope = np.where(rng.integers(18, 34) < WEEKS, 1, 0), WEEKS / WEEKS.max()
-    switch = f"From one week on, `{feature}` is recorded in a unit that gives"
+    switch = f"From a certain week on, `{feature}` is recorded in a unit that gives"
     market = "Over the whole period, the prices that buyers pay have"
     causes = [
         (f"{switch} larger numbers", -effect * step, SUDDEN),

@@ -11,6 +11,8 @@ family = Family(
 
     {{file}}
 
+    This code reads the file.
+
     {{code}}
 
     At most one line gives wrong values, loses true values or raises an error. Which line?

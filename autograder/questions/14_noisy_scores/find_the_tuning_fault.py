@@ -9,6 +9,7 @@ family = Family(
     This program should report an honest precision for a rare illness. Each patient has one row.
     `oversample(rows)` copies rows of the rare class until both classes are equally common.
     `fit(rows, depth)` returns a fitted tree, and `precision(model, rows)` scores it.
+    The rows in `validation` are meant for choices, and those in `test` for the final score.
 
     {{code}}
 
