@@ -15,7 +15,7 @@ def gradescope(
     """Write an autograder zip to upload to Gradescope."""
     course = Course.here()
     course.require_solutions("gradescope")
-    from autograder.core.sandbox.limits import flags
+    from autograder.core.sandbox.limits import OPENINGS, flags
     from autograder.core.scoring.chosen_limits import limits_for
     from autograder.core.scoring.master import load_master
     from autograder.teaching.gradescope.archive import autograder_zip
@@ -27,7 +27,8 @@ def gradescope(
     write_atomically(output, autograder_zip(course, assignment), mode=0o600)
     typer.echo(f"Wrote {output}. Upload it to Gradescope as the assignment's autograder.")
     typer.echo("Keep it away from students: it contains the solutions and the hidden tests.")
-    if allow := limits_for(course, load_master(course, assignment)).allow:
+    allow = limits_for(course, load_master(course, assignment)).allow
+    if allow and not OPENINGS.keys() <= set(allow):
         typer.echo(
             f"It uses {flags(allow)}, as your own grading of this assignment does. To remove that, "
             f"run `{COURSE} grade {assignment} --allow none`, and write the zip again."

@@ -130,7 +130,7 @@ def _described(added: set[Path], changed: set[Path], removed: list[Path]) -> lis
     corrected = within(changed, "release")
     new_assignments = within({place for place in added if place.suffix == ".ipynb"}, "release")
     corrected = sorted({*corrected, *within(added, "release")} - set(new_assignments))
-    weekly = ("docs", "notebooks", "release", "portable", *WITH_THEIR_WEEK)
+    weekly = ("docs", "notebooks", "release", "portable", *map(str, WITH_THEIR_WEEK))
     tools = [p for p in [*changed, *removed] if not any(map(p.is_relative_to, weekly))]
     groups = {
         "Added lessons": within(added, "notebooks"),

@@ -2,17 +2,18 @@
 
 import json
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from autograder.core.folder import Course, CourseError, write_atomically
-from autograder.core.sandbox.launcher import warm_up
-from autograder.core.sandbox.limits import Limits
+from autograder.core.sandbox.launcher import SandboxError, warm_up
+from autograder.core.sandbox.limits import OPENINGS, Limits
 from autograder.core.scorecard.records import ExerciseRecord, StudentRecord, parts_to_explain
 from autograder.core.scorecard.totals import student_record, unmarked_entries
-from autograder.core.scoring.criteria import criteria_for
-from autograder.core.scoring.master import load_master
+from autograder.core.scoring.criteria import Criteria, criteria_for
+from autograder.core.scoring.master import Master, load_master
 from autograder.core.scoring.proof import prove
 from autograder.core.scoring.submission import grade_submission
 from autograder.core.submissions.folders import read_folder
@@ -53,14 +54,25 @@ def results(record: StudentRecord) -> dict[str, Any]:
     }
 
 
+def _proven_criteria(root: Path, course: Course, master: Master, limits: Limits) -> Criteria:
+    def proven(limits: Limits) -> Criteria:
+        prove(criteria := criteria_for(course, master, isolated(root, course, limits)))
+        return criteria
+
+    # All three are how an instructor grades on a computer with no sandbox. This one may have one.
+    if OPENINGS.keys() <= set(limits.allow):
+        with suppress(SandboxError):
+            return proven(replace(limits, allow=tuple(set(limits.allow) - OPENINGS.keys())))
+    return proven(limits)
+
+
 def main(root: Path) -> None:
     course = Course(root / "source" / "course")
     warm_up((str(course.root),))
     master = load_master(course, (root / "source" / "assignment").read_text(encoding="utf-8"))
     limits = Limits(**json.loads((root / "source" / "limits.json").read_bytes()))
     limits = replace(limits, memory_mb=min(limits.memory_mb, MOST_MEMORY_MB))
-    limits = isolated(root, course, limits)
-    prove(criteria := criteria_for(course, master, limits))
+    criteria = _proven_criteria(root, course, master, limits)
     files = read_folder(root / "submission", limits.files_mb, limits.notebook_mb)
     result = grade_submission(criteria, files).result
     record = student_record(master, "", result, unmarked_entries(master, result))

@@ -14,7 +14,7 @@ from textwrap import indent
 
 import pytest
 from support import answered, copy_course, run_course, save
-from support.guards import hide_guards
+from support.guards import guarded, hide_guards
 from support.handins import FULL
 
 from autograder.core.folder import Course
@@ -94,8 +94,11 @@ def test_a_mistake_costs_its_exercise_and_is_named(course, image):
     assert results["score"] > 0
 
 
-def test_a_pdf_is_told_to_upload_again(image):
+@guarded
+def test_a_pdf_is_told_to_upload_again_and_a_risk_taken_on_windows_stays_there(image, capfd):
+    (image / "source" / "limits.json").write_text('{"allow": ["files", "network", "processes"]}')
     results = submit(image, "homework.pdf")
+    assert "students' code can" not in capfd.readouterr().out
     assert results["score"] == 0
     assert "PDF" in results["output"] and "again" in results["output"]
 
