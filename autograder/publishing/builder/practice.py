@@ -39,7 +39,7 @@ class PracticeTarget:
             path.stem: fingerprint(with_imports(self.course.root, path))
             for path in family_files(self.course, self.lesson)
         }
-        return self._tested() == wanted and self._stored_sections() <= set(self._headings())
+        return self._tested() == wanted and self._stored_sections() <= set(self.headings())
 
     def build(self) -> None:
         stored = {"families": [_stored_family(family) for family in self.tested_families()]}
@@ -49,10 +49,10 @@ class PracticeTarget:
     def tested_families(self) -> list[Family]:
         """Only a family that has changed since the last build is tested again."""
         families, tested = load_families(self.course, self.lesson), self._tested()
-        if not self._stored_sections() <= set(self._headings()):
+        if not self._stored_sections() <= set(self.headings()):
             tested = {}
         for family in (f for f in families if tested.get(f.name) != f.fingerprint):
-            if found := list(family_problems(family, self._headings())):
+            if found := list(family_problems(family, self.headings())):
                 raise CourseError(
                     "\n".join([f"The question family {family.name} fails its stress test.", *found])
                 )
@@ -68,7 +68,7 @@ class PracticeTarget:
         draws = (draw for family in self._stored() for draw in family["draws"])
         return {option["section"] for draw in draws for option in draw["options"]}
 
-    def _headings(self) -> list[str]:
+    def headings(self) -> list[str]:
         return re.findall(r"(?m)^#+ (.+)$", self.course.lesson_text(self.lesson).read_text("utf-8"))
 
 

@@ -72,6 +72,10 @@ class WorkingCode:
         fits = len(self.lines) <= MOST_LINES and all(len(x) <= LONGEST_LINE for x in self.lines)
         return len({number for number, _ in _changes(self.lines)}) if fits else 0
 
+    @property
+    def is_suitable(self) -> bool:
+        return bool(self.examples) and self.changeable_lines >= FEWEST_CHANGEABLE_LINES
+
 
 def definitions_in(cell: str) -> list[str]:
     """The lines of its imports and functions, without the code that tries them out."""
@@ -99,7 +103,7 @@ def _changes(lines: list[str]) -> Iterator[tuple[int, str]]:
 
 def changed_line(code: WorkingCode, rng: Rng) -> ChangedLine | None:
     """None if no change gives a wrong result that can be printed."""
-    if code.changeable_lines < FEWEST_CHANGEABLE_LINES or not code.examples:
+    if not code.is_suitable:
         return None
     lines, name = code.lines, code.exercise.name
     examples = [code.examples[at] for at in rng.permutation(len(code.examples))[:MOST_EXAMPLES]]

@@ -61,7 +61,7 @@ def add_own_code(
 ) -> None:
     """Papers beyond the students stay unnamed, and ask about the course's code."""
     graded = {assignment for examinee in students for assignment in examinee.records}
-    models = {lesson: _model_answers(course, lesson, lesson in graded) for lesson in lessons}
+    models = _weeks_to_ask_about(course, lessons, graded)
     spares = [Examinee("", "")] * (len(papers) - len(students))
     for paper, examinee in zip(papers, [*students, *spares], strict=True):
         key = f"{course.secret_seed()}/{exam}/{paper.number}".encode()
@@ -80,6 +80,19 @@ def add_own_code(
                 f"The assignments of these lessons have fewer than {QUESTIONS} functions that are "
                 "short enough for a question on paper. Name more lessons, or leave out --own-code."
             )
+
+
+def _weeks_to_ask_about(
+    course: Course, lessons: Sequence[str], graded: set[str]
+) -> dict[str, list[WorkingCode]]:
+    """The exam's weeks, and earlier ones if those have too few short functions."""
+    models = {week: _model_answers(course, week, week in graded) for week in lessons}
+    earlier = [w for w in course.released_assignments() if w < max(lessons) and w not in lessons]
+    for week in reversed(earlier):
+        if sum(code.is_suitable for codes in models.values() for code in codes) > QUESTIONS:
+            break
+        models[week] = _model_answers(course, week, week in graded)
+    return models
 
 
 def _model_answers(course: Course, assignment: str, is_graded: bool) -> list[WorkingCode]:

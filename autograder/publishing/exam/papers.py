@@ -63,13 +63,23 @@ def lessons_named(course: Course, typed: Sequence[str]) -> list[str]:
     known = sorted(path.stem for path in course.root.glob("notebooks/text/*.md"))
     with_questions = [lesson for lesson in known if family_files(course, lesson)]
     is_all = [text.lower() for text in typed] == ["all"]
-    lessons = with_questions if is_all else [course.assignment_named(t, known) for t in typed]
+    lessons = with_questions if is_all else [_lesson(course, text, known) for text in typed]
     if empty := sorted(set(lessons or known) - set(with_questions)):
         raise CourseError(
             f"Lesson {empty[0]} has no question families. Leave it out, or write some in "
             f"autograder/questions/{empty[0]}/. See docs/exams.md."
         )
     return sorted(set(lessons))
+
+
+def _lesson(course: Course, text: str, known: list[str]) -> str:
+    try:
+        return course.assignment_named(text, known)
+    except CourseError:
+        raise CourseError(
+            f"There is no lesson {text}. Give numbers with spaces between them, such as 01 02 03, "
+            f"or give all. The lessons are {', '.join(known)}."
+        ) from None
 
 
 def choose_families(

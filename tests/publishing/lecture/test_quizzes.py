@@ -1,108 +1,24 @@
-"""The quizzes, read by stand-ins for the importers. No live Canvas or Moodle is involved.
-
-The Canvas reader follows QTI 1.2's content models and Canvas's `Qti::ChoiceInteraction`. The
-Moodle reader follows `qformat_xml::import_multichoice`.
-"""
+"""A lecture's quizzes, read by the stand-ins for the importers."""
 
 import re
-from io import BytesIO
-from xml.etree import ElementTree
-from zipfile import ZipFile
 
 import pytest
 from bs4 import BeautifulSoup
 from support import REPOSITORY
+from support.importers import read_canvas, read_moodle
 
 from autograder.core.folder import CourseError
 from autograder.publishing.lecture.quizzes import quiz_files, recall_questions
 from autograder.publishing.lecture.slides import read_lesson
 
-# The DTD's content models, less the optional elements that these quizzes have no use for.
-CHILDREN = {
-    "questestinterop": "assessment ",
-    "assessment": "(section )+",
-    "section": "(item )*",
-    "item": "(itemmetadata )?(presentation )?(resprocessing )*(itemfeedback )*",
-    "itemmetadata": "(qtimetadata )*",
-    "qtimetadata": "(qtimetadatafield )+",
-    "qtimetadatafield": "fieldlabel fieldentry ",
-    "presentation": "(material |response_lid )+",
-    "response_lid": "render_choice ",
-    "render_choice": "(response_label )*",
-    "response_label": "(material )*",
-    "material": "(mattext )+",
-    "resprocessing": "outcomes (respcondition )+",
-    "outcomes": "(decvar )+",
-    "respcondition": "conditionvar (setvar )*(displayfeedback )*",
-    "conditionvar": "(varequal )+",
-    "itemfeedback": "(flow_mat )+",
-    "flow_mat": "(material )+",
-}
-
-
-def read_canvas(package):
-    """Each question's HTML, with each option's HTML, score and feedback."""
-    archive = ZipFile(BytesIO(package))
-    (resource,) = ElementTree.fromstring(archive.read("imsmanifest.xml")).findall(".//{*}resource")
-    assert resource.get("type") == "imsqti_xmlv1p2"
-    root = ElementTree.fromstring(archive.read(resource.find("{*}file").get("href")))
-    for element in root.iter():
-        element.tag = element.tag.removeprefix("{http://www.imsglobal.org/xsd/ims_qtiasiv1p2}")
-    for element in root.iter():
-        children = "".join(f"{child.tag} " for child in element)
-        assert re.fullmatch(CHILDREN.get(element.tag, ""), children), element.tag
-    assert {text.get("texttype") for text in root.iter("mattext")} == {"text/html"}
-    idents = [element.get("ident") for element in (*root.iter("item"), *root.iter("itemfeedback"))]
-    assert len(set(idents)) == len(idents)
-    questions = []
-    for item in root.iter("item"):
-        fields = {field[0].text: field[1].text for field in item.iter("qtimetadatafield")}
-        assert fields == {"question_type": "multiple_choice_question", "points_possible": "1"}
-        options = [
-            (label.findtext(".//mattext"), *respond(item, label.get("ident")))
-            for label in item.iter("response_label")
-        ]
-        questions.append((item.findtext("presentation/material/mattext"), options))
-    return questions
-
-
-def respond(item, chosen):
-    response = item.find(".//response_lid").get("ident")
-    met = [
-        condition
-        for condition in item.iter("respcondition")
-        if condition.findtext(f"conditionvar/varequal[@respident='{response}']") == chosen
-    ]
-    assert all(condition.get("continue") == "Yes" for condition in met[:-1])
-    # Canvas takes the feedback from the first condition, and the weight from the last.
-    link = met[0].find("displayfeedback").get("linkrefid")
-    score = float(met[-1].findtext("setvar[@varname='SCORE'][@action='Set']", "0"))
-    return score / 100, item.findtext(f"itemfeedback[@ident='{link}']//mattext")
-
-
-def read_moodle(file):
-    category, *rest = ElementTree.fromstring(file).findall("question")
-    assert category.get("type") == "category"
-    assert re.fullmatch(r"\$course\$/top/([^/]|//)+", category.findtext("category/text"))
-    questions = []
-    for question in rest:
-        assert question.get("type") == "multichoice" and question.findtext("single") == "true"
-        assert question.findtext("name/text")
-        assert {part.get("format") for part in question.findall(".//*[@format]")} == {"html"}
-        options = [
-            (a.findtext("text"), float(a.get("fraction")) / 100, a.findtext("feedback/text"))
-            for a in question.findall("answer")
-        ]
-        questions.append((question.findtext("questiontext/text"), options))
-    return questions
-
 
 def imported(course, name):
     lesson, blocks = read_lesson(course, name)
     files = quiz_files(lesson, recall_questions(blocks))
-    questions = read_canvas(files["quiz_canvas.zip"])
-    assert read_moodle(files["quiz_moodle.xml"]) == questions
-    return questions
+    pools, settings = read_canvas(files["quiz_canvas.zip"])
+    assert read_moodle(files["quiz_moodle.xml"]) == pools and settings == {}
+    assert {question.points for (question,) in pools} == {1}
+    return [(question.text, question.options) for (question,) in pools]
 
 
 def shown(html):
