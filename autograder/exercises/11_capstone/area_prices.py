@@ -12,29 +12,28 @@ def area_prices(history: Table, houses: Table) -> Table:
 
 exercise = Exercise(
     area_prices,
-    title="What an address is worth",
+    title="Estimate a price from the neighbourhood",
     statement="""
-        `history` is a table of completed sales. `houses` has the same columns, and holds either
-        listings or the test sales of a rehearsal. Estimate each house's price from its
-        neighbourhood alone, shape `(len(houses),)`. A mean, a median or a lightly smoothed mean
-        will all do.
+        `history` is a table of completed sales. `houses` has the same columns. It holds either
+        listings or test sales. Estimate the price of each house from its neighbourhood only, shape
+        `(len(houses),)`. You may use a mean, a median, or a mean with a little smoothing.
 
-        The three promises apply. For this function they are checked in markets where the
-        neighbourhood matters far more than anything else.
+        The agency's three promises apply to this function. We check them in towns where the
+        neighbourhood affects the price much more than anything else does.
     """,
     results=[Result("estimates")],
     hints=[
         """Call the old function on some test sales, and on the listings. Is the first result too
-        good, or the second too bad? It can be both.""",
-        """Double the price of one test house and call the old function again. Should that house's
-        estimate, or its neighbour's, have moved?""",
-        """Find the lowest estimates for the listings, and look for their neighbourhood in the
-        history. Knowing nothing about an area, what would you guess that a house there costs?""",
+        good? Is the second result too bad? Both can be true.""",
+        """Double the price of one test house, and call the old function again. Should the estimate
+        for that house change? Should the estimates for its neighbours change?""",
+        """Find the lowest estimates for the listings. Look for their neighbourhood in the history.
+        If you know nothing about a neighbourhood, what is a reasonable guess for a price there?""",
     ],
     reasoning="""
-        There were two faults. The means took in the prices of the very houses being estimated,
-        which exist in a rehearsal and never in real use. And an area with no past sale was worth
-        0, where the overall mean is the neutral guess.
+        There were two faults. First, the means included the prices of the houses that we wanted to
+        estimate. Those prices are known in a test, but never in real use. Second, a neighbourhood
+        with no past sale got the price 0. The mean of all past prices is a better guess.
     """,
 )
 
@@ -86,8 +85,8 @@ UNSEEN = "Categories that you have not met"
 
 
 @exercise.mistake(
-    """This is what the inherited function returns. Give it the same house twice, with one thing
-    changed that should not matter, and look at its most surprising estimates.""",
+    """Your function returns the same as the old function. Give it the same house twice, and change
+    one thing that should not matter. Also look at its most surprising estimates.""",
     section=CHANGE,
 )
 def as_inherited(history: Table, houses: Table) -> Table:
@@ -95,7 +94,7 @@ def as_inherited(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    "An estimate moves with something that is not known on the day a house is listed.",
+    "An estimate changes with something that is not known on the day when the house is listed.",
     section=CHANGE,
 )
 def own_prices_used(history: Table, houses: Table) -> Table:
@@ -103,7 +102,8 @@ def own_prices_used(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    "Most of your estimates are good, and a few are absurd. What do those houses share?",
+    """Your estimates are not accurate enough for the spring listings. Look at the houses with the
+    largest errors. What do they have in common?""",
     section=SLICE,
 )
 def worthless_new_area(history: Table, houses: Table) -> Table:
@@ -111,7 +111,7 @@ def worthless_new_area(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    "A house in an area with no past sale gets NaN. It needs an estimate like any other.",
+    "A house in a neighbourhood with no past sale gets NaN. It needs an estimate too.",
     section=UNSEEN,
     lesson="07",
 )
@@ -120,7 +120,8 @@ def new_area_left_nan(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    "Looking up an area with no past sale raises an error. It needs an estimate like any other.",
+    """Your function raises an error for a neighbourhood with no past sale. Those houses need an
+    estimate too.""",
     section=UNSEEN,
     lesson="07",
 )
@@ -129,7 +130,7 @@ def new_area_raises(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    "You average the prices of the houses themselves. Listings have none: learn from the history.",
+    "You average the prices in `houses`. Listings have no price, so learn from `history`.",
     section="Target encoding",
     lesson="02",
 )
@@ -138,8 +139,8 @@ def history_ignored(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    """The estimate for an area with no past sale depends on the other houses in the batch. Learn
-    that fallback from the history too.""",
+    """The estimate for a neighbourhood with no past sale depends on the other houses in the batch.
+    Learn that estimate from `history` too.""",
     section="Look for leaks",
     lesson="07",
 )

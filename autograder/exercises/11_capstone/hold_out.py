@@ -13,34 +13,37 @@ def hold_out(sales: Table) -> Table:
 
 exercise = Exercise(
     hold_out,
-    title="A rehearsal you can believe",
+    title="Choose the test sales",
     statement="""
-        `sales` is a table of completed sales. Choose a fifth of them for testing. Return `True`
-        (or 1) for those and `False` (or 0) for the rest, in the order of the rows, shape
-        `(len(sales),)`. If a fifth is not a whole number, round either way. Sales made on one day
-        may be parted, or kept together even if the share is then a little more or less than a
-        fifth. (In the checks, a fifth is whole and no two sales share a day.)
+        `sales` is a table of completed sales. Choose a fifth of them for testing. Return `True` (or
+        1) for the test sales, and `False` (or 0) for the others. Keep the order of the rows, shape
+        `(len(sales),)`.
 
-        The test must be a fair rehearsal of real use: the model may learn only from sales that it
-        could have known about when each test house was sold.
+        The test must resemble real use. The model may learn only from sales that had already
+        happened when each test house was sold.
+
+        In the checks, a fifth is always a whole number, and no two sales are on the same day. For
+        other tables, you may round up or down. You may also separate the sales of one day, or keep
+        them together.
     """,
     results=[Result("held_out", kind="labels")],
     hints=[
-        "In real use, how do the houses to be priced differ from the sales that the model knows?",
-        """Take one of the old function's test houses. How many of the training sales had not yet
-        happened when it was sold?""",
-        """Rank the sales by date, and mark the latest fifth. The rows do not arrive in order of
-        date, and your marks must follow the order in which they do arrive.""",
+        """In real use, how do the houses that need a price differ from the sales that the model
+        knows?""",
+        """Take one test house that the old function chose. How many of the training sales happened
+        after that house was sold?""",
+        """Rank the sales by date, and mark the latest fifth. The rows are not sorted by date. Your
+        result must be in the order of the rows that you were given.""",
     ],
     reasoning="""
-        The model is used on the future, so it is tested on the future. A shuffled split lets it
-        learn the price level of the very months on which it is tested. Dates written as
-        year-month-day sort correctly as text.
+        The model is used on future sales, so we test it on future sales. With a shuffled split, it
+        can learn the price level of the same months on which it is tested. Dates that are written
+        as year-month-day sort correctly as text.
     """,
 )
 
 
-@exercise.part("the rehearsal", points=2)
+@exercise.part("the test sales", points=2)
 def rehearsal(rng: Rng) -> Cases:
     market = agency.Market(rng)
     for rows in (5, 10, 25, 40):
@@ -63,8 +66,8 @@ SECTION = "Make the test look like real use"
 
 
 @exercise.mistake(
-    """This is what the inherited function returns. Look at the sales that the model would learn
-    from, and ask whether it could have known each of them in time.""",
+    """Your function returns the same as the old function. Look at the training sales. Had each of
+    them already happened when the test houses were sold?""",
     section=SECTION,
 )
 def as_inherited(sales: Table) -> Array:
@@ -72,9 +75,9 @@ def as_inherited(sales: Table) -> Array:
 
 
 @exercise.mistake(
-    """You hold out the last rows of the table. Neither a row's position nor its `sale_id` says when
-    the house was sold. If you sorted first, your marks follow the sorted rows, not the given
-    ones.""",
+    """You choose the last rows of the table. The position of a row and its `sale_id` do not tell
+    you when the house was sold. If you sorted the table first, put your result back in the original
+    order.""",
     section=SECTION,
 )
 def last_rows(sales: Table) -> Array:
@@ -82,7 +85,8 @@ def last_rows(sales: Table) -> Array:
 
 
 @exercise.mistake(
-    "You hold out the earliest sales, so the model would predict the past from the future.",
+    """You choose the earliest sales for testing. Then the model would predict the past from the
+    future.""",
     section=SECTION,
 )
 def earliest_held_out(sales: Table) -> Table:
@@ -95,7 +99,7 @@ def training_marked(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    "You hold out one sale too many. Check which side of the cut-off the boundary falls on.",
+    "You choose one test sale too many. Check the comparison at the boundary.",
     section=SECTION,
 )
 def one_too_many(sales: Table) -> Table:
@@ -103,7 +107,7 @@ def one_too_many(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    "You hold out one sale too few. Check which side of the cut-off the boundary falls on.",
+    "You choose one test sale too few. Check the comparison at the boundary.",
     section=SECTION,
 )
 def one_too_few(sales: Table) -> Table:
@@ -111,8 +115,8 @@ def one_too_few(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    """You took the order that would sort the dates for each date's rank. The first says which row
-    goes in each place, and the second which place each row goes to.""",
+    """You use the result of `argsort` as if it were the rank of each date. `argsort` says which row
+    goes to each position. A rank says which position each row goes to.""",
     section=SECTION,
 )
 def sorting_order_as_rank(sales: Table) -> Array:

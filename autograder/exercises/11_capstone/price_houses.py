@@ -26,27 +26,32 @@ exercise = Exercise(
     price_houses,
     title="The model",
     statement="""
-        `history` is a table of about 400 completed sales, and `houses` holds listings or test
-        sales. Return a price for each house, shape `(len(houses),)`. The three promises apply.
+        `history` is a table of about 400 completed sales. `houses` holds listings or test sales.
+        Return a price for each house, shape `(len(houses),)`. The agency's three promises apply to
+        this function.
 
-        Repair the old model or bring your own. You may call your `area_prices`. The checks visit
-        three towns, whose buyers care about different things. As in the spring, a neighbourhood may
-        have no past sale, or no measured plot.
+        Repair the old model, or write your own. You may call your `area_prices`.
+
+        The checks use three towns, whose buyers care about different things. As in the spring, a
+        neighbourhood may have no past sale, or no measured frontage.
     """,
     results=[Result("prices")],
     hints=[
-        """Print the names of the columns that reach the old model, with their weights. Then compare
-        each of those columns in the history and in the listings. When is each value known?""",
-        """Price one listing alone, and then among others. Which step learns from the houses that
-        it is asked to price? If a repair makes the error worse, it has uncovered another fault.""",
-        """Once the large errors are gone, average the residuals for each value of each category.
-        Where they zigzag, print the number that the model is given for each word.""",
+        """Print the columns that the old model gets, and their weights. Then compare each of those
+        columns in the history and in the listings. When does each value become known?""",
+        """Predict one listing alone, and then together with others. Which step learns from the
+        houses that it should only predict? If a repair makes the error worse, it has revealed
+        another fault.""",
+        """When the large errors are gone, compute the mean residual for each value of each
+        category. If the means go up and down, print the number that the model gets for each
+        value.""",
     ],
     reasoning="""
-        There were three faults. Taking every numeric column took the commission, a share of the
-        price that is 0 until the sale; here the columns are named. The scaler was fitted again on
-        each batch; a pipeline cannot do that. And heating was ranked alphabetically; one-hot
-        columns, or the true order, mend that.
+        There were three faults. First, the model used every numeric column, including the
+        commission. The commission is a share of the price, and it is 0 until the sale. So we name
+        the columns that we want. Second, the scaler was fitted again on each batch. A pipeline
+        prevents that. Third, the heating quality was numbered in alphabetical order. One-hot
+        columns fix that, and so does the true order.
     """,
     slow=True,
 )
@@ -68,7 +73,7 @@ def alder(rng: Rng) -> Cases:
     later = listed.assign(commission=sold["commission"])
     yield agreement([history, listed], [history, later], note="the same houses, some weeks later")
     twice = [history, listed.iloc[:3]]
-    yield agreement(twice, twice, note="the very same call twice: is anything random unseeded?")
+    yield agreement(twice, twice, note="the same call twice: does everything random have a seed?")
     yield from _a_new_estate(rng)
 
 
@@ -89,9 +94,9 @@ def _a_new_estate(rng: Rng) -> Cases:
 def birch(rng: Rng) -> Cases:
     market = agency.Market(rng, flat_fee=True)
     history, dear = _history(market), market.sales(8, (1900, 2400), market.areas_worth(55))
-    yield from agency.priced_well(history, dear, "a good week")
+    yield from agency.priced_well(history, dear, "a week of expensive houses")
     middling = market.sales(30, (1300, 1600), market.areas_worth(-55, 55))
-    yield from agency.priced_well(history, middling, "a quiet week")
+    yield from agency.priced_well(history, middling, "a week of medium-sized houses")
     batch = agency.as_listed(agency.unmeasured(market.sales(5), [True] + [False] * 4))
     yield agreement(
         [history, batch], [history, batch.iloc[:1]], rows=[0], note="the first house alone"
@@ -130,8 +135,8 @@ def with_pandas_alone(history: Table, houses: Table) -> Table:
 
 
 @exercise.mistake(
-    """This is what the inherited model returns. Start with what it leans on, and with how the
-    listings differ from the history.""",
+    """Your function returns the same as the old model. Find out which columns it depends on most.
+    Then check how the listings differ from the history.""",
     section="Compare the old data with the new data",
 )
 def as_inherited(history: Table, houses: Table) -> Array:
@@ -139,7 +144,7 @@ def as_inherited(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    "Your model seems to lean on something that it has in a rehearsal and lacks in real use.",
+    "Your model seems to depend on something that is known in a test, but not in real use.",
     section="Compare the old data with the new data",
 )
 def commission_used(history: Table, houses: Table) -> Array:
@@ -166,7 +171,8 @@ def commission_and_median_fill(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    "A house's price depends on the houses that come with it. Which step could be looking at them?",
+    """Does the price of a house depend on the other houses in its batch? Look for a step that
+    learns from them.""",
     section="Change one thing",
 )
 def scaler_refitted(history: Table, houses: Table) -> Array:
@@ -174,8 +180,8 @@ def scaler_refitted(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    """The buyers of this town pay for something that your model does not see, or sees in a form
-    that it cannot use.""",
+    """Your prices are not accurate enough in this town. Its buyers may pay for something that your
+    model does not get, or gets in a form that it cannot use.""",
     section="Find where the errors are",
 )
 def heating_misread(history: Table, houses: Table) -> Array:
@@ -188,7 +194,8 @@ def heating_left_out(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    "Your encoder refuses a neighbourhood with no past sale. Those houses need a price too.",
+    """Your encoder raises an error for a category that it has not seen. Houses in a neighbourhood
+    with no past sale need a price too.""",
     section="Categories that you have not met",
     lesson="07",
 )
@@ -198,8 +205,8 @@ def new_area_refused(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    """Houses in a neighbourhood with no past sale are priced far too low. What is your model told
-    that such an area is worth? Does it still come from the old function?""",
+    """Your prices are far too low in a neighbourhood with no past sale. Which value does your model
+    get for such a neighbourhood? Does that value still come from the old function?""",
     section="Find where the errors are",
 )
 def worthless_new_area(history: Table, houses: Table) -> Array:
@@ -210,7 +217,7 @@ exercise.variant(of=worthless_new_area)(_half_repaired("zero", "alphabetical"))
 
 
 @exercise.mistake(
-    "Your model does not see the size of a house, which buyers pay for.",
+    "Your model does not use the size of a house. Buyers pay for size.",
     section="Find where the errors are",
 )
 def size_left_out(history: Table, houses: Table) -> Array:
@@ -218,8 +225,8 @@ def size_left_out(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    """Houses with a blank get no price, and every listing has blanks. Each house that you are asked
-    about needs an answer.""",
+    """Do you drop the houses that have a missing value? Every listing has some missing values, and
+    every house needs a price.""",
     section="Filling gaps",
     lesson="07",
 )
@@ -228,8 +235,8 @@ def listings_dropped(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your prices are logarithms. A model that learns a transformed target answers in the same
-    units, so its predictions have to be turned back.""",
+    """Your prices are logarithms. A model that is trained on a transformed target predicts the
+    transformed value. Convert its predictions back.""",
     section="Start with a baseline",
 )
 def logarithm_not_undone(history: Table, houses: Table) -> Array:
@@ -237,8 +244,8 @@ def logarithm_not_undone(history: Table, houses: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your model sees the numeric columns and none of the text. Leaving a troublesome column out is
-    no repair when buyers care about it.""",
+    """Your model uses the numeric columns, but no text column. Buyers care about those columns too,
+    so you cannot leave them out.""",
     section="Turning words into numbers",
     lesson="07",
 )

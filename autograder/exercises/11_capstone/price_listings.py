@@ -21,27 +21,29 @@ def price_listings(export: Table, listings: Table) -> Array:
 
 exercise = Exercise(
     price_listings,
-    title="Back into service",
+    title="The function that the agents use",
     statement="""
-        This is the function that the agents call. `export` is a table as the offices send it, with
-        about 500 sales. Return a price for each row of `listings`, shape `(len(listings),)`. You
-        may call your other functions.
+        This is the function that the agents call. `export` is a table in the form that the offices
+        send, with about 500 sales. Return a price for each row of `listings`, shape
+        `(len(listings),)`. You may call your other functions.
 
-        It is graded on accuracy alone, against what the houses went on to sell for: the first
-        promise must hold in each of four weeks.
+        We check only the accuracy of this function. We compare its prices with the prices at which
+        the houses were later sold. The first promise must hold in each of four weeks.
     """,
     results=[Result("prices")],
     hints=[
-        "If your other functions pass, this one can be a single line. Which does it need?",
-        """Look for a call of an old function left inside a new one. A model may pass its own
-        checks and still take its neighbourhood prices from the old code.""",
-        """Tidy the export, and give it all to your model as the history. If one week still fails,
-        read its listings: what sets them apart, and which step deals with that?""",
+        """If your other functions pass, this function can be a single line. Which of them does it
+        need?""",
+        """Check whether a new function still calls an old function. For example, a model can pass
+        its own checks, and still get its neighbourhood prices from the old code.""",
+        """Clean the export, and give all of it to your model as the history. If one week still
+        fails, read its listings. How do they differ from the others? Which step should handle
+        that?""",
     ],
     reasoning="""
-        With the other functions repaired, price_houses(tidy_sales(export), listings) is enough.
-        This is the same thing in one piece. Nothing is held out: the rehearsal is over, and the
-        latest sales are the most useful ones.
+        When the other functions are repaired, `price_houses(tidy_sales(export), listings)` is
+        enough. This solution does the same in one function. It holds out no sales, because the
+        testing is finished, and the latest sales are the most useful ones.
     """,
     slow=True,
 )
@@ -96,7 +98,7 @@ SECTION = "Repair one fault at a time"
 
 
 @exercise.mistake(
-    "This is what the inherited service returns. Does yours still call the old functions?",
+    "Your function returns the same as the old one. Does it still call the old functions?",
     section=SECTION,
 )
 def as_inherited(export: Table, listings: Table) -> Array:
@@ -104,8 +106,8 @@ def as_inherited(export: Table, listings: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your model is sound, and it learns from too few of the sales. Does it get them from the old
-    clean-up?""",
+    """Your model is right, but it learns from too few sales. Does it get them from
+    `old_tidy_sales`?""",
     section="Count the rows",
 )
 def old_tidying(export: Table, listings: Table) -> Array:
@@ -113,8 +115,8 @@ def old_tidying(export: Table, listings: Table) -> Array:
 
 
 @exercise.mistake(
-    """A few listings are priced far too low. Does your model still take its neighbourhood prices
-    from the old function?""",
+    """A few listings get a price that is far too low. Does your model still get its neighbourhood
+    prices from the old function?""",
     section="Find where the errors are",
 )
 def old_area_prices(export: Table, listings: Table) -> Array:
@@ -122,14 +124,15 @@ def old_area_prices(export: Table, listings: Table) -> Array:
 
 
 @exercise.mistake(
-    "The sales are tidy, but the prices still come from the inherited model.", section=SECTION
+    "Your sales are clean, but your prices still come from the old model.", section=SECTION
 )
 def old_model(export: Table, listings: Table) -> Array:
     return inherited.prices(inherited.tidy(export), listings, inherited.FAULTS)
 
 
 @exercise.mistake(
-    "A typical week is priced well and an unusual one badly, as if every week were made average.",
+    """Your prices are good in a typical week, but poor in an unusual week. Does a step make every
+    batch look like an average batch?""",
     section="Change one thing",
 )
 def scaler_refitted(export: Table, listings: Table) -> Array:
@@ -137,7 +140,8 @@ def scaler_refitted(export: Table, listings: Table) -> Array:
 
 
 @exercise.mistake(
-    "The export goes to the model as it came, with deals that have no price. Tidy it first.",
+    """Your model gets a target with missing values. The export contains deals that have no price,
+    so clean it first.""",
     section="Count the rows",
 )
 def export_not_tidied(export: Table, listings: Table) -> Array:
@@ -146,7 +150,7 @@ def export_not_tidied(export: Table, listings: Table) -> Array:
 
 
 @exercise.mistake(
-    "Your model seems to lean on something that past sales have and listings lack.",
+    "Your model seems to depend on something that is known for past sales, but not for listings.",
     section="Compare the old data with the new data",
 )
 def commission_used(export: Table, listings: Table) -> Array:
@@ -159,8 +163,8 @@ def commission_and_median_fill(export: Table, listings: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your prices are good, but they come back in order of `sale_id`. Only the export needs
-    tidying: answer the listings in the order given.""",
+    """Your prices are good, but they are sorted by `sale_id`. Clean only the export. Return the
+    prices in the order of the listings.""",
     section=SECTION,
 )
 def listings_sorted(export: Table, listings: Table) -> Array:

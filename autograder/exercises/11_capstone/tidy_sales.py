@@ -10,28 +10,33 @@ def tidy_sales(export: Table) -> Table:
 
 exercise = Exercise(
     tidy_sales,
-    title="From the export to the sales",
+    title="Clean the export",
     statement="""
-        `export` is a table as the offices send it. Return a DataFrame with one row for each
-        completed sale, in rising order of `sale_id`. Keep every column but `office`, in the same
-        order, with its values as they were recorded (dates stay text). Any index will do.
+        `export` is a table in the form that the offices send. Return a DataFrame with one row for
+        each completed sale, sorted from the lowest `sale_id` to the highest.
 
-        Rows that describe the same sale never disagree about the house, the date or the money, so
-        it does not matter which of them you keep.
+        Remove the column `office`. Keep all other columns in the same order, and do not change
+        their values. Dates stay text. The result may have any index.
+
+        Rows that describe the same sale always agree about the house, the date and the money. So
+        you may keep any one of them.
     """,
     results=[Result("sales", kind="labels")],
     hints=[
-        """Count. How many completed sales does the export describe, and how many rows does the old
-        function return? Two errors can pull in opposite directions.""",
-        """Count the rows for each sale_id in the old function's output, and read the export's rows
-        for one that occurs more than once. Why did the clean-up not take them for copies?""",
-        """List the sales that have a price and are missing from the old function's output. What do
-        they share, and where do they stand? Only one blank means that there was no sale.""",
+        """How many completed sales does the export describe? How many rows does the old function
+        return? One fault can add rows while another fault removes rows.""",
+        """In the old function's output, count the rows for each `sale_id`. Find an id that occurs
+        more than once, and read its rows in the export. Why did the old function not treat them as
+        copies?""",
+        """List the sales that have a price, but are not in the old function's output. What do they
+        have in common? In which neighbourhoods are they? A missing value does not always mean that
+        there was no sale.""",
     ],
     reasoning="""
-        There were two faults. A sale that both offices report differs in its office, so only its
-        id shows it to be a copy. And dropping every row with a gap lost all the sales whose plot
-        was not measured, which were most of those in some neighbourhoods.
+        There were two faults. First, when both offices report a sale, its two rows differ in
+        `office`. Only the id shows that they are copies. Second, the old function dropped every row
+        with a missing value. So it lost all sales with no measured frontage. In some
+        neighbourhoods, that was most of the sales.
     """,
 )
 
@@ -45,6 +50,8 @@ def january(rng: Rng) -> Cases:
     pair = market.sales(2)
     twins = pair.iloc[[0, 0]].assign(sale_id=pair["sale_id"].to_numpy())
     yield case(agency.exported(rng, twins, shared=0, resent=0, fell_through=0))
+    export = agency.exported(rng, market.sales(3), shared=3, resent=0, fell_through=0)
+    yield case(export.iloc[[*range(len(export)), 0]].reset_index(drop=True))  # one sale three times
 
 
 @exercise.part("the February export", points=2)
@@ -71,8 +78,8 @@ SECTION = "Count the rows"
 
 
 @exercise.mistake(
-    """This is what the inherited function returns. Compare the sales that went in with the rows
-    that came out.""",
+    """Your function returns the same as the old function. Compare the sales in its input with the
+    rows in its output.""",
     section=SECTION,
 )
 def as_inherited(export: Table) -> Table:
@@ -90,14 +97,15 @@ def sales_lost(export: Table) -> Table:
 
 
 @exercise.mistake(
-    "Deals that fell through are in your table. They have no price to learn from.", section=SECTION
+    "Your table contains deals that were not completed. They have no price to learn from.",
+    section=SECTION,
 )
 def failed_deals_kept(export: Table) -> Table:
     return export.drop_duplicates("sale_id").sort_values("sale_id").drop(columns="office")
 
 
 @exercise.mistake(
-    "A sale that was reported twice has gone altogether. One of its rows should stay.",
+    "A sale that was reported twice is missing from your table. Keep one of its rows.",
     section=SECTION,
 )
 def every_copy_dropped(export: Table) -> Table:
@@ -105,7 +113,8 @@ def every_copy_dropped(export: Table) -> Table:
 
 
 @exercise.mistake(
-    "Two different sales were taken for one. Houses can be alike: the id tells sales apart.",
+    """You treat two different sales as one. Two houses can have equal values. Only the id tells you
+    whether they are the same sale.""",
     section=SECTION,
 )
 def twins_merged(export: Table) -> Table:
@@ -113,8 +122,8 @@ def twins_merged(export: Table) -> Table:
 
 
 @exercise.mistake(
-    """You filled the gaps. This table has not been split yet, so a fill value would be learnt from
-    test rows too. Leave them for the model's own preparation.""",
+    """You filled the missing values. This table has not been split yet, so the fill value would be
+    learned from test rows too. Leave the filling to the model's pipeline.""",
     section="Filling gaps",
     lesson="07",
 )
@@ -135,7 +144,7 @@ def filled_from_all_deals(export: Table) -> Table:
     return inherited.tidy(export).fillna(deals.median(numeric_only=True))
 
 
-@exercise.mistake("Your rows are right, but not in order of `sale_id`.", section=SECTION)
+@exercise.mistake("Your rows are right, but they are not sorted by `sale_id`.", section=SECTION)
 def left_unsorted(export: Table) -> Table:
     return export.dropna(subset="price").drop_duplicates("sale_id").drop(columns="office")
 

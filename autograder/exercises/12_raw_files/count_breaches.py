@@ -19,31 +19,33 @@ def count_breaches(sales: Table) -> list[int]:
 
 exercise = Exercise(
     count_breaches,
-    title="A check that can fail",
+    title="Count the rows that break each rule",
     statement="""
-        `sales` is a cleaned table with the columns `sale_id`, `zone`, `days` and `price`, and
-        perhaps others. Return a list of four counts: how many rows break each of these rules, in
-        this order. One row can break several.
+        `sales` is a cleaned table with the columns `sale_id`, `zone`, `days` and `price`. It may
+        have other columns too. Count the rows that break each of these four rules. Return the four
+        counts as a list, in this order. One row can break several rules.
 
-        1. No other row has the same `sale_id`. If two rows share one, both break the rule.
-        2. `price` is known, and is from 10,000 to 2,000,000, both included.
-        3. `days` is 0 or more, or is unknown.
-        4. `zone` is known, and is exactly one of `NA`, `NB`, `SA`, `SB` and `WA`.
+        1. No other row has the same `sale_id`. If two rows have the same id, both break the rule.
+        2. `price` is not missing, and is from 10,000 to 2,000,000. Both limits are allowed.
+        3. `days` is 0 or more, or it is missing.
+        4. `zone` is not missing, and is exactly one of `NA`, `NB`, `SA`, `SB` and `WA`.
 
-        Unknown values are NaN. A sound table gives `[0, 0, 0, 0]`.
+        Missing values are NaN. `sale_id` is never missing. A correct table gives `[0, 0, 0, 0]`.
     """,
     results=[Result("counts")],
     hints=[
-        "For each rule, what should happen to a row with NaN? What does your comparison say of it?",
-        """Write each rule as a column that is True for a good row, and count the rest. By default,
-        duplicated does not mark the first of the rows that share a value.""",
-        """Mark every row whose id is repeated. Test the price against both ends at once. Let days
-        pass if it is not negative or is a gap. Test the zone against the list. Count each.""",
+        """For each rule, should a row with NaN pass or fail? What does your comparison give for
+        NaN?""",
+        """Write each rule as a column that is True for a good row. Then count the other rows. By
+        default, `duplicated` does not mark the first of the rows that have the same value.""",
+        """Mark every row whose id is repeated. Test that the price is between the two limits.
+        Accept the days if they are not negative, or if they are missing. Test that the zone is in
+        the list. Count the rows that fail each test.""",
     ],
     reasoning="""
-        NaN fails every comparison, so a rule that describes good rows rejects gaps unless it lets
-        them in by name, as the third does. Both rows with one id are counted, since nothing says
-        which of them is right.
+        Every `<` or `>` with NaN is false. So a rule that describes good rows rejects missing
+        values, unless it allows them explicitly, as rule 3 does. We count both rows with the same
+        id, because we do not know which one is right.
     """,
 )
 
@@ -58,23 +60,27 @@ def _sales(rng: Rng, rows: int, **changes: list[Any]) -> Table:
     return sales
 
 
-@exercise.part("plain breaches", points=2)
+@exercise.part("rows that break the rules", points=2)
 def plain(rng: Rng) -> Cases:
     yield case(_sales(rng, 3, sale_id=["S417"] * 2))
     yield case(_sales(rng, 3, price=[rng.integers(90, 300)], days=[-rng.integers(1, 30)]))
-    yield case(_sales(rng, 4, zone=["NA"]), note="a sound table")
+    yield case(_sales(rng, 4, zone=["NA"]), note="a correct table")
     ids, zones = ["S417"] * 3 + ["S52"] * 2, ["sa", "NB ", "EA", "NA", *exports.ZONES]
     prices = [185.5, 18_550_000, 0, 99_999_999]
     yield case(_sales(rng, 14, sale_id=ids, price=prices, days=[-1, -40], zone=zones))
+    sales = _sales(rng, 3)
+    sales.iloc[0, 1:] = ["N", -0.5, 500]
+    yield case(sales.iloc[[0, 1, 0, 2]].reset_index(drop=True), note="a bad row occurs twice")
 
 
-@exercise.part("gaps and limits")
+@exercise.part("missing values and limits")
 def edges(rng: Rng) -> Cases:
     for name in ("price", "days", "zone"):
         yield case(_sales(rng, 2, **{name: [np.nan]}))
     yield case(_sales(rng, 3, price=[10_000, 2_000_000], days=[0]), note="values on the limits")
     sales = _sales(rng, 8, price=[9_999, 2_000_001, np.nan], days=[np.nan, np.nan, -1])
-    yield case(sales.assign(frontage=np.nan), note="gaps in another column break no rule")
+    yield case(sales.assign(frontage=np.nan), note="another column has missing values")
+    yield case(_sales(rng, 3).assign(days=np.nan, price=np.nan), note="two columns are empty")
 
 
 ZONES = ["NA", *exports.ZONES]
@@ -112,19 +118,22 @@ CHECKS = "Checks that stop a bad file"
 
 
 @exercise.mistake(
-    "You count the rows that keep each rule, not those that break it.", section=CHECKS
+    "You count the rows that follow each rule. Count the rows that break it.", section=CHECKS
 )
 def good_rows_counted(sales: Table) -> list[int]:
     return [len(sales) - count for count in count_breaches(sales)]
 
 
-@exercise.mistake("You say whether each rule is broken, not by how many rows.", section=CHECKS)
+@exercise.mistake(
+    "You return whether each rule is broken. Return how many rows break it.", section=CHECKS
+)
 def only_whether(sales: Table) -> list[bool]:
     return [count > 0 for count in count_breaches(sales)]
 
 
 @exercise.mistake(
-    "Of the rows that share an id, you leave the first out. It may be the wrong one.",
+    """When rows have the same id, you do not count the first one. It may be the wrong one, so count
+    it too.""",
     section=CHECKS,
 )
 def first_copy_excused(sales: Table) -> list[int]:
@@ -132,7 +141,8 @@ def first_copy_excused(sales: Table) -> list[int]:
 
 
 @exercise.mistake(
-    "You look for whole rows that are repeated. Rows can share an id and differ elsewhere.",
+    """You count only rows that are equal in every column. Rows with the same id can differ in other
+    columns.""",
     section="Joins that multiply rows",
 )
 def whole_rows_compared(sales: Table) -> list[int]:
@@ -140,25 +150,30 @@ def whole_rows_compared(sales: Table) -> list[int]:
 
 
 @exercise.mistake(
-    "Your price rule can never fail: no price is both too low and too high.", section=CHECKS
+    """Your count for the price rule is always 0. Check your condition: no price is both too low and
+    too high.""",
+    section=CHECKS,
 )
 def both_ends_at_once(sales: Table) -> list[int]:
     return _but(sales, 2, (sales["price"] < 10_000) & (sales["price"] > 2_000_000))
 
 
 @exercise.mistake(
-    "An unknown price gets through, since NaN is neither too low nor too high.", section=CHECKS
+    "You do not count a missing price. NaN is not too low and not too high, but it breaks rule 2.",
+    section=CHECKS,
 )
 def unknown_price_passes(sales: Table) -> list[int]:
     return _but(sales, 2, (sales["price"] < 10_000) | (sales["price"] > 2_000_000))
 
 
-@exercise.mistake("You count an unknown number of days, which rule 3 allows.", section=CHECKS)
+@exercise.mistake("You count rows where `days` is missing. Rule 3 allows that.", section=CHECKS)
 def unknown_days_counted(sales: Table) -> list[int]:
     return _but(sales, 3, ~(sales["days"] >= 0))
 
 
-@exercise.mistake("A value that lies exactly on a limit keeps the rule.", section=CHECKS)
+@exercise.mistake(
+    "You count a value that is exactly on a limit. The rules allow such a value.", section=CHECKS
+)
 def limits_excluded(sales: Table) -> list[int]:
     return _but(sales, 2, ~sales["price"].between(10_000, 2_000_000, inclusive="neither"))
 

@@ -21,31 +21,37 @@ def days_on_market(sales: Table) -> Table:
 
 exercise = Exercise(
     days_on_market,
-    title="Two offices, two calendars",
+    title="Two offices with two date formats",
     statement="""
-        `sales` is a DataFrame with the text columns `office`, `listed_on` and `sold_on`. The office
-        `leeds` writes day/month/year, and the office `boston` writes month/day/year. A table may
-        come from both or from only one.
+        `sales` is a DataFrame with the text columns `office`, `listed_on` and `sold_on`.
+        `listed_on` is the day on which the house was first offered for sale. The office `leeds`
+        writes dates as day/month/year. The office `boston` writes them as month/day/year. A table
+        may have rows from both offices, or from only one.
 
-        Return the number of days from listing to sale for each row, as numbers, shape
-        `(len(sales),)`. Where nobody knew the day of listing, the offices' software wrote
-        `01/01/1900`: return NaN there. If a slip puts a sale before its listing, return the
-        negative number, so that a later check can find it.
+        For each row, return the number of days from `listed_on` to `sold_on`. Return numbers, shape
+        `(len(sales),)`.
 
-        For example, `03/04/2009` to `05/04/2009` is 2 days in Leeds and 61 in Boston.
+        - If `listed_on` is unknown, the offices' software writes `01/01/1900`. Return NaN for those
+          rows.
+        - Because of a typing error, `sold_on` may be before `listed_on`. Return the negative
+          number, so that a later check can find the error.
+
+        For example, from `03/04/2009` to `05/04/2009` is 2 days in Leeds, and 61 days in Boston.
     """,
     results=[Result("days")],
     hints=[
         "Can you tell what 03/04/2009 means from the date alone? Which column tells you?",
-        """Parse each office's rows with that office's format. Subtracting dates gives durations,
-        and the lesson shows how to count their days.""",
-        """For each date column, parse the Leeds rows day first and the Boston rows month first, and
-        put them back in the given order. Subtract, take the days, and blank the placeholder.""",
+        """Read the rows of each office with the format of that office. Subtracting two dates gives
+        a duration. The lesson shows how to get its number of days.""",
+        """For each date column, read the Leeds rows with the day first, and the Boston rows with
+        the month first. Put the rows back in their original order. Subtract the dates, and take the
+        days. Use NaN where the listing date is the code for unknown.""",
     ],
     reasoning="""
-        The format belongs to the source, so the office chooses it, never the look of the date. Each
-        parse sees only its own office's rows, so a date that does not fit still raises an error.
-        The placeholder is a valid date, and only knowledge of the software can make it a gap.
+        The format depends on the source. So we choose it by the office, and never by how the date
+        looks. Each format is used only on the rows of its office, so a date that does not fit still
+        raises an error. 01/01/1900 is a valid date. We treat it as missing only because we know how
+        the software works.
     """,
 )
 
@@ -66,9 +72,14 @@ def offices(rng: Rng) -> Cases:
     yield case(_sales(rng, 2, "boston"))
     yield case(_sales(rng, 3).sort_values("office", ascending=False))
     yield case(_sales(rng, 12))
+    sales = _sales(rng, 3)
+    listed = pd.Timestamp(2008, 2, rng.integers(13, 29))
+    sold = listed + pd.to_timedelta([0, 20, rng.integers(400, 900)], "D")
+    sales = exports.dates_as_text(sales.assign(listed_on=listed, sold_on=sold))
+    yield case(sales, note="sold on the same day, after a leap day, and after more than a year")
 
 
-@exercise.part("placeholders and slips")
+@exercise.part("unknown dates and typing errors")
 def placeholders(rng: Rng) -> Cases:
     for rows in (2, 9):
         sales = _sales(rng, rows)
@@ -77,6 +88,7 @@ def placeholders(rng: Rng) -> Cases:
     sales = _sales(rng, 3)
     sales.iloc[0, 1:] = sales.iloc[0, :0:-1].to_numpy()
     yield case(sales, note="the first sale is dated before its listing")
+    yield case(_sales(rng, 3).assign(listed_on="01/01/1900"), note="no listing date is known")
 
 
 @exercise.right
@@ -112,8 +124,8 @@ DATES = "Dates"
 
 
 @exercise.mistake(
-    """You let pandas guess the format. A date such as 03/04/2009 fits both, and only the office
-    says which is meant.""",
+    """Some dates are read in the format of the other office. This also happens if you let pandas
+    guess. A date such as 03/04/2009 fits both formats, so choose the format by the office.""",
     section=DATES,
 )
 def format_guessed(sales: Table) -> Table:
@@ -125,7 +137,9 @@ def guessed_from_the_first_row(sales: Table) -> Table:
     return _one_way(sales)
 
 
-@exercise.mistake("You read Boston's dates day first too.", section=DATES)
+@exercise.mistake(
+    "You read Boston's dates with the day first. Boston puts the month first.", section=DATES
+)
 def all_day_first(sales: Table) -> Table:
     return _one_way(sales, format="%d/%m/%Y")
 
@@ -136,8 +150,8 @@ def day_first_where_possible(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    """You try one format, and use the other only where the first fails. A date that fits both is
-    then read wrongly for one of the offices.""",
+    """You try one format, and use the other only where the first fails. Some dates fit both
+    formats. You read those wrongly for one of the offices.""",
     section=DATES,
 )
 def second_format_as_fallback(sales: Table) -> Table:
@@ -152,7 +166,7 @@ def second_format_as_fallback(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    "In a format, %M is the minute. The month is %m, so all your dates fall in January.",
+    "In a format, %M means the minute, and %m means the month. All your dates are in January.",
     section=DATES,
 )
 def minutes_for_months(sales: Table) -> Table:
@@ -161,7 +175,7 @@ def minutes_for_months(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    "Your days are right, but not in the order of the rows. The index need not be sorted.",
+    "Your days are right, but they are not in the order of the rows. The index may be unsorted.",
     section=DATES,
 )
 def order_lost(sales: Table) -> Table:
@@ -174,14 +188,14 @@ def sorted_by_index(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    "You return durations, not numbers. Take the number of days out of each.", section=DATES
+    "You return durations. Return the number of days in each duration.", section=DATES
 )
 def durations_returned(sales: Table) -> Table:
     return pd.to_timedelta(days_on_market(sales), "D").astype("timedelta64[us]")
 
 
 @exercise.mistake(
-    "One house was on the market for over a century. 01/01/1900 is a code for unknown.",
+    "One of your results is more than 100 years. 01/01/1900 is a code for an unknown date.",
     section="Hidden missing values",
 )
 def placeholder_believed(sales: Table) -> Table:
@@ -194,7 +208,8 @@ def placeholder_believed(sales: Table) -> Table:
 
 
 @exercise.mistake(
-    "You hide a sale that is dated before its listing. Keep the negative number: it is evidence.",
+    """You hide a sale that is dated before its listing. Return the negative number, so that a check
+    can find the error.""",
     section="Checks that stop a bad file",
 )
 def slip_hidden(sales: Table) -> Table:

@@ -26,33 +26,36 @@ exercise = Exercise(
     read_export,
     title="Read the export",
     statement="""
-        `text` is the whole of an export, as one string. `pd.read_csv(StringIO(text))` reads a
-        string as if it were a file. Return a DataFrame with a row for each sale, and with the
-        file's columns in the file's order.
+        An *export* is a text file of sales that the agency has sent. `text` is the content of one
+        export, as a string. `pd.read_csv(StringIO(text))` reads a string as if it were a file.
 
-        - Up to four lines of titles, some perhaps blank, stand above the line of column names,
-          which begins `sale_id;`.
-        - `frontage` and `price` must be numbers. The file writes 1234.5 as `1.234,5`.
-        - An unknown `frontage` is written as `?`, as `-1` or as nothing, and must become NaN. No
-          other column has gaps.
-        - Every other column stays text, exactly as written. A `sale_id` may be all digits, and
-          one `zone` is called `NA`.
+        Return a DataFrame with one row for each sale. Keep the columns of the file, in the same
+        order.
 
-        The checks use short exports with only some of the agency's columns. `sale_id`, `zone`,
-        `frontage` and `price` are always among them.
+        - There can be up to four title lines above the column names. Some of them may be blank. The
+          line of column names begins with `sale_id;`.
+        - `frontage` and `price` must become numbers. The file writes 1234.5 as `1.234,5`.
+        - A missing `frontage` is written as `?`, as `-1` or as an empty field. It must become NaN.
+          No other column has missing values.
+        - Every other column stays text, exactly as it is written. A `sale_id` may contain only
+          digits. One `zone` has the name `NA`.
+
+        The checks use short exports, which may have only some of the agency's columns. They always
+        have `sale_id`, `zone`, `frontage` and `price`.
     """,
     results=[Result("sales", kind="labels")],
     hints=[
-        "Print the text, then your table and its dtypes. Which guesses did pandas get wrong?",
-        """One call of read_csv can do it all. It has options for the separator, the decimal mark,
-        the thousands mark, one column's type, and which words are gaps.""",
-        """Find where the column names begin, and read from there. Ask for sale_id as text. Switch
-        off pandas' own list of words for a gap, and give the frontage a list of its own.""",
+        "Print the text. Then print your table and its dtypes. What did pandas guess wrongly?",
+        """One call of `read_csv` is enough. It has options for the separator, the decimal mark, the
+        thousands mark, the type of a column, and the words that mean a missing value.""",
+        """Find where the column names begin, and read from there. Read `sale_id` as text. Switch
+        off pandas' default list of words for a missing value. Give `frontage` its own list.""",
     ],
     reasoning="""
-        Each option replaces a guess with a fact about the file. They belong in the reading, since
-        afterwards it is too late: 00417 has become 417, and 95.500 has become 95.5. With pandas'
-        own list of gaps switched off, even the empty field has to be named.
+        Each option replaces a guess with a fact about the file. We must give the options when we
+        read the file. Afterwards it is too late: 00417 has become 417, and 95.500 has become 95.5.
+        When pandas' default list of missing values is switched off, our list must include the empty
+        field.
     """,
 )
 COLUMNS = ["sale_id", "zone", "frontage", "price"]
@@ -64,6 +67,9 @@ def numbers(rng: Rng) -> Cases:
         sales = exports.sales(rng, rows)[[COLUMNS[0], *extra, *COLUMNS[1:]]]
         sales.loc[sales.index[0], "frontage"] = rng.integers(40, 99) + 0.5
         yield case(exports.as_file(sales, titles))
+    sales = exports.sales(rng, 3)[COLUMNS].assign(price=[1_250_000, 95_500.5, 950])
+    text = exports.as_file(sales.assign(frontage=[1020.5, 60, 75]), 0)
+    yield case(f"\nSorted by sale_id\n{text}", note="a title mentions sale_id")
 
 
 @exercise.part("codes stay as written")
@@ -73,14 +79,19 @@ def codes(rng: Rng) -> Cases:
         yield case(exports.as_file(sales.assign(sale_id=exports.digit_ids(rng, rows)), 0))
         zones = sales["zone"].mask(np.arange(rows) % 3 == 1, "NA")
         yield case(exports.as_file(sales.assign(zone=zones), 0))
+    sales = exports.dates_as_text(exports.sales(rng, 3))
+    sizes = [exports.size_as_text(size, "sq ft") for size in sales["size"]]
+    yield case(exports.as_file(sales.assign(size=sizes), 0), note="all the agency's columns")
 
 
-@exercise.part("unknown frontages")
+@exercise.part("missing frontages")
 def gaps(rng: Rng) -> Cases:
     for rows, codes in [(2, ["-1"]), (2, ["?"]), (2, [""]), (8, ["?", "-1", "", "-1"])]:
         sales = exports.sales(rng, rows)[COLUMNS]
         sales.loc[sales.index[-1], "frontage"] = rng.integers(40, 99) + 0.5
         yield case(exports.as_file(sales, 0, codes))
+    sales = exports.sales(rng, 3)[COLUMNS]
+    yield case(exports.as_file(sales, 0, ["?", "", "-1"]), note="every frontage is missing")
 
 
 @exercise.right
@@ -113,18 +124,18 @@ def _read(text: str, whole: bool = False, **changes: Any) -> Table:
     return pd.read_csv(StringIO(table), **{**options, **gaps, **changes})
 
 
-NUMBERS, GAPS = "Numbers stored as text", "Hidden missing values"
+NUMBERS, MISSING = "Numbers stored as text", "Hidden missing values"
 
 
 @exercise.mistake(
-    "The fields were not split: this file separates them with semicolons.", section=NUMBERS
+    "The fields were not separated. This file has semicolons between them.", section=NUMBERS
 )
 def split_at_commas(text: str) -> Table:
     return _read(text, sep=",", decimal=".", thousands=None)
 
 
 @exercise.mistake(
-    "A title is read as if it were part of the table. Start at the line of column names.",
+    "A title line is read as part of the table. Start at the line of column names.",
     section=NUMBERS,
 )
 def titles_read(text: str) -> Table:
@@ -132,8 +143,8 @@ def titles_read(text: str) -> Table:
 
 
 @exercise.mistake(
-    """You skip the same number of lines in every export, but the number of titles varies. Look for
-    the line of column names.""",
+    """You skip the same number of lines in every export. But the number of title lines varies.
+    Search for the line of column names.""",
     section=NUMBERS,
 )
 def fixed_titles(text: str) -> Table:
@@ -141,7 +152,7 @@ def fixed_titles(text: str) -> Table:
 
 
 @exercise.mistake(
-    """Under a blank title, you lose the first sale. `header=` does not count blank lines, and
+    """You lose the first sale when a title line is blank. `header=` does not count blank lines, but
     `skiprows=` does.""",
     section=NUMBERS,
 )
@@ -150,8 +161,8 @@ def blank_line_miscounted(text: str) -> Table:
 
 
 @exercise.mistake(
-    """The numbers are read in the English way: the point in a price is taken for a decimal point,
-    and a frontage with a comma stays text.""",
+    """The numbers are read in the English way. The point in a price is read as a decimal point, and
+    a frontage with a comma stays text.""",
     section=NUMBERS,
 )
 def english_numbers(text: str) -> Table:
@@ -164,7 +175,7 @@ def only_the_separator_named(text: str) -> Table:
 
 
 @exercise.mistake(
-    "The prices are still text. pandas has to be told about the point between the thousands too.",
+    "The prices are still text. Also tell pandas about the point between the thousands.",
     section=NUMBERS,
 )
 def thousands_not_named(text: str) -> Table:
@@ -172,7 +183,7 @@ def thousands_not_named(text: str) -> Table:
 
 
 @exercise.mistake(
-    "An id that is all digits has become a number. It is a code: ask for it as text when reading.",
+    "An id with only digits has become a number. Tell `read_csv` to read that column as text.",
     section=NUMBERS,
 )
 def ids_as_numbers(text: str) -> Table:
@@ -180,7 +191,7 @@ def ids_as_numbers(text: str) -> Table:
 
 
 @exercise.mistake(
-    "You turn the ids into text after reading, when their leading zeros have already gone.",
+    "You convert the ids to text after reading. By then, the zeros at their start are lost.",
     section=NUMBERS,
 )
 def ids_converted_too_late(text: str) -> Table:
@@ -188,29 +199,33 @@ def ids_converted_too_late(text: str) -> Table:
 
 
 @exercise.mistake(
-    "The zone NA has become a gap. pandas has its own list of words for a gap, and NA is on it.",
-    section=GAPS,
+    """The zone NA has become a missing value. NA is on pandas' default list of words for a missing
+    value.""",
+    section=MISSING,
 )
 def zone_taken_for_a_gap(text: str) -> Table:
     return _read(text, keep_default_na=True)
 
 
-@exercise.mistake("A frontage of -1 is still a number. It is a code for unknown.", section=GAPS)
+@exercise.mistake(
+    "A frontage of -1 is still a number. It is a code for a missing value.", section=MISSING
+)
 def sentinel_kept(text: str) -> Table:
     return _read(text, na_values=["", "?"])
 
 
 @exercise.mistake(
-    """An empty frontage stays text, and makes its whole column text. Once pandas' own list of gaps
-    is switched off, the empty field must be on yours.""",
-    section=GAPS,
+    """An empty frontage stays text, so its whole column is text. If you switch off pandas' default
+    list of missing values, add the empty field to your own list.""",
+    section=MISSING,
 )
 def blank_not_named(text: str) -> Table:
     return _read(text, na_values=["?", "-1"])
 
 
 @exercise.mistake(
-    "A frontage of ? stays text, and makes its whole column text. It is a gap too.", section=GAPS
+    "A frontage of ? stays text, so its whole column is text. It is a missing value too.",
+    section=MISSING,
 )
 def question_mark_kept(text: str) -> Table:
     return _read(text, na_values=["", "-1"])

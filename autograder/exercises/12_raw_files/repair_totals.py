@@ -16,30 +16,35 @@ exercise = Exercise(
     repair_totals,
     title="Find the bug: a join that changes the sales",
     statement="""
-        `sales` has the columns `sale_id` and `address`. `repairs` has a row for each builder's
-        bill, with the columns `address` and `cost`, and no gaps. Return the total of the bills at
-        each sale's address, shape `(len(sales),)`.
+        `sales` has the columns `sale_id` and `address`. `repairs` has one row for each repair bill,
+        with the columns `address` and `cost`. It has no missing values. For each sale, return the
+        total cost of the bills at its address, shape `(len(sales),)`.
 
-        - A house may have many bills, even two for the same amount, or none, which makes 0.
-        - Some bills are for houses that were not sold. A house that was sold twice has two rows in
-          `sales`, and each gets the house's whole total.
-        - In either table, an address may be typed with other capitals, and with extra spaces at
-          its ends or between its words. (`.str.split()` cuts text at every run of spaces.)
+        - A house may have many bills. Two bills may have the same cost.
+        - A house with no bill has a total of 0.
+        - Some bills are for houses that were not sold.
+        - A house that was sold twice has two rows in `sales`. Each row gets the full total of the
+          house.
+        - In both tables, an address may have different capital letters. It may also have extra
+          spaces at its ends or between its words. (`.str.split()` cuts text at every group of
+          spaces.) Addresses that differ in any other way belong to different houses.
 
-        The code below gives the right answer when each house has exactly one bill, neatly typed.
+        The code below is right only if each house has exactly one bill, and each address is typed
+        in the same way.
     """,
     results=[Result("totals")],
     hints=[
-        "Count the rows before and after the join. Which sales have gone, and which have doubled?",
-        """Bring the bills down to one row for each house before you join. Two spellings of one
-        address have to become one key before that, and in both tables.""",
-        """Make a tidy key from each table's addresses. Sum the costs for each key, look each sale's
-        key up in those sums, and give 0 to a sale that is not there.""",
+        "Count the rows before and after the join. Which sales are lost? Which are repeated?",
+        """Reduce the bills to one row for each house before you join. Before that, give all
+        spellings of an address the same key. Do this in both tables.""",
+        """Make a clean key from the addresses in each table. Add up the costs for each key. Look up
+        the key of each sale in those totals. Use 0 for a sale that is not found.""",
     ],
     reasoning="""
-        Tidy the key, reduce to one row for each key, and only then join. A lookup with map cannot
-        add, lose or reorder rows. Filling with 0 is right here because no bill means no cost, but
-        it would also hide a key that failed to match, so count the unmatched bills on real data.
+        First clean the key. Then reduce the bills to one row for each key. Join last. A lookup with
+        `map` cannot add, lose or reorder rows. Filling with 0 is right here, because no bill means
+        no cost. But a 0 also hides a key that failed to match. So on real data, count the bills
+        that match no sale.
     """,
 )
 
@@ -56,9 +61,11 @@ def one_row_each(rng: Rng) -> Cases:
     yield case(*_tables(rng, [2, 1]))
     yield case(*_tables(rng, [1, 0, 1]))
     yield case(*_tables(rng, [3, 0, 1, 2, 0, 1, 4, 1, 2], unsold=2))
+    sales, repairs = _tables(rng, [2, 1, 1])
+    yield case(sales, repairs.assign(cost=repairs["cost"] + 0.25), note="costs with decimals")
 
 
-@exercise.part("true repeats")
+@exercise.part("equal bills, and a house that was sold twice")
 def repeats(rng: Rng) -> Cases:
     sales, repairs = _tables(rng, [2, 1])
     yield case(sales, repairs.assign(cost=repairs["cost"].iloc[0]), note="equal bills")
@@ -76,6 +83,14 @@ def spellings(rng: Rng) -> Cases:
     yield case(sales, repairs.assign(address=doubled), note="two spaces after each bill's number")
     tables = _tables(rng, [4, 0, 2, 3, 1, 1, 2, 2], unsold=1)
     yield case(*(table.assign(address=exports.retyped(rng, table["address"])) for table in tables))
+    sales, repairs = _tables(rng, [1, 1, 1, 1])
+    similar = ["1 Elm Road", "11 Elm Road", "1 Elm Road East", "1 Park Row"]
+    renamed = {"address": dict(zip(sales["address"], similar))}
+    yield case(
+        sales.replace(renamed),
+        repairs.replace(renamed),
+        note="four different houses with similar addresses",
+    )
 
 
 def _tidy(table: Table) -> Table:
@@ -103,7 +118,8 @@ JOINS, SPELLINGS = "Joins that multiply rows", "Spellings and units"
 
 @exercise.show_bug
 @exercise.mistake(
-    "You return a row for each bill that found its house, not a row for each sale.", section=JOINS
+    "You return one row for each bill that matches a sale. Return one row for each sale.",
+    section=JOINS,
 )
 def plain_merge(sales: Table, repairs: Table) -> Table:
     joined = sales.merge(repairs, on="address")
@@ -111,23 +127,27 @@ def plain_merge(sales: Table, repairs: Table) -> Table:
 
 
 @exercise.mistake(
-    "A left join keeps every sale, but still repeats one that has several bills.", section=JOINS
+    "A left join keeps every sale. But it still repeats a sale that has several bills.",
+    section=JOINS,
 )
 def left_join_alone(sales: Table, repairs: Table) -> Table:
     return _tidy(sales).merge(_tidy(repairs), on="address", how="left")["cost"].fillna(0)
 
 
-@exercise.mistake("A sale with no bill has gone. An inner join drops it.", section=JOINS)
+@exercise.mistake(
+    "A sale with no bill is missing from your result. An inner join drops such a sale.",
+    section=JOINS,
+)
 def inner_join(sales: Table, repairs: Table) -> Table:
     return _joined(_tidy(sales), _tidy(repairs), how="inner")
 
 
-@exercise.mistake("A sale with no bill gets NaN. Here no bill means a true 0.", section=JOINS)
+@exercise.mistake("A sale with no bill gets NaN. Its total should be 0.", section=JOINS)
 def no_bill_left_nan(sales: Table, repairs: Table) -> Table:
     return _joined(_tidy(sales), _tidy(repairs))
 
 
-@exercise.mistake("You keep one bill for each house. They should be added up.", section=JOINS)
+@exercise.mistake("You keep only one bill for each house. Add up all its bills.", section=JOINS)
 def one_bill_kept(sales: Table, repairs: Table) -> Table:
     return _joined(_tidy(sales), _tidy(repairs), reduce="first").fillna(0)
 
@@ -138,7 +158,9 @@ def last_bill_kept(sales: Table, repairs: Table) -> Table:
 
 
 @exercise.mistake(
-    "The totals are right, but groupby has sorted them. Keep the order of the sales.", section=JOINS
+    """The totals are right, but their order is wrong. `groupby` sorts its result. Keep the order of
+    the sales.""",
+    section=JOINS,
 )
 def sorted_by_groupby(sales: Table, repairs: Table) -> Table:
     return joined_and_then_summed(sales, repairs).sort_index()
@@ -150,14 +172,16 @@ def sorted_by_address(sales: Table, repairs: Table) -> Table:
 
 
 @exercise.mistake(
-    "Two bills for the same amount were taken for copies. Both were paid.", section=JOINS
+    "You treat two bills with the same cost as copies. Both were paid, so count both.",
+    section=JOINS,
 )
 def equal_bills_dropped(sales: Table, repairs: Table) -> Table:
     return repair_totals(sales, repairs.drop_duplicates())
 
 
 @exercise.mistake(
-    "A house that was sold twice has its bills doubled: the join repeated them before the sum.",
+    """The total is doubled for a house that was sold twice. The join repeated its bills before you
+    added them up.""",
     section=JOINS,
 )
 def resold_counted_twice(sales: Table, repairs: Table) -> Table:
@@ -170,15 +194,37 @@ def _keyed(sales: Table, repairs: Table, key: Callable[[str], str]) -> Table:
 
 
 @exercise.mistake(
-    "Bills whose address is typed differently match no sale, and the 0 hides it.", section=SPELLINGS
+    "A bill whose address is typed differently matches no sale. The total of 0 hides this problem.",
+    section=SPELLINGS,
 )
 def keys_as_typed(sales: Table, repairs: Table) -> Table:
     return _keyed(sales, repairs, str)
 
 
 @exercise.mistake(
-    "Stripping removes the spaces at the ends, but not an extra one between two words.",
+    """Your function fails when there is an extra space between two words. `strip` removes only the
+    spaces at the ends.""",
     section=SPELLINGS,
 )
 def inner_spaces_kept(sales: Table, repairs: Table) -> Table:
     return _keyed(sales, repairs, lambda text: text.strip().lower())
+
+
+@exercise.mistake(
+    """A sale gets bills from another house with a similar address. "11 Elm Road" contains "1 Elm
+    Road", so compare whole addresses.""",
+    section=SPELLINGS,
+)
+def part_of_the_address_matched(sales: Table, repairs: Table) -> list[float]:
+    bills = _tidy(repairs)
+    return [bills["cost"][bills["address"].str.contains(a)].sum() for a in _tidy(sales)["address"]]
+
+
+@exercise.mistake(
+    """A sale is repeated when its bills spell the address in different ways. Clean the addresses
+    before you group the bills, so that each house has only one total.""",
+    section=SPELLINGS,
+)
+def grouped_before_cleaning(sales: Table, repairs: Table) -> Table:
+    totals = _tidy(repairs.groupby("address", as_index=False)["cost"].sum())
+    return _tidy(sales).merge(totals, on="address", how="left")["cost"].fillna(0)

@@ -18,32 +18,39 @@ def sizes_in_sq_ft(sizes: Table) -> Table:
 
 exercise = Exercise(
     sizes_in_sq_ft,
-    title="One column, two units",
+    title="One column with two units",
     statement="""
-        `sizes` is a Series of text that agents typed: a number, then a space, then a unit. Return
-        each size in square feet, shape `(len(sizes),)`. A square metre is 10.7639 sq ft.
+        `sizes` is a Series of text that people typed. A normal entry has a number, then a space,
+        then a unit. Return each size in square feet, shape `(len(sizes),)`. One square metre is
+        10.7639 sq ft.
 
         - The numbers are written in the English way, as in `1,250 sq ft` and `116.5 m2`.
-        - Square feet are `sq ft` or `sqft`, and square metres are `m2` or `sq m`, in capitals or
-          not. There may be extra spaces at either end.
-        - Do not guess. For any other unit, for no unit, and for an entry with no number, such as
-          `ask agent`, return NaN.
+        - Square feet are written as `sq ft` or `sqft`. Square metres are written as `m2` or `sq m`.
+        - Any letter may be a capital. There may be extra spaces at the start or the end.
+        - Do not guess. Return NaN if an entry has any other unit, no unit, or no number. An example
+          is `ask agent`.
 
-        Some pandas that may help: `.str.replace(old, new)`; `.str.partition(" ")`, which cuts each
-        entry at its first space; and `.map(a_dict)`, which gives NaN for whatever the dict lacks.
+        These pandas methods may help:
+
+        - `.str.replace(old, new)` replaces text in each entry.
+        - `.str.partition(" ")` cuts each entry at its first space.
+        - `.map(a_dict)` looks up each entry in a dict. It gives NaN for an entry that is not in the
+          dict.
     """,
     results=[Result("sq_ft", per_entry=True)],
     hints=[
-        "Split the job: one column for the number, and one for the unit. Print both.",
-        """Tidy the case and the spaces first, so that only four spellings of a unit remain. What
-        should the number be multiplied by for each, and for anything else?""",
-        """Strip and lower the text, and cut it at the first space. Take the commas out of the first
-        piece and make it a number. Look the second piece up in a dict of factors, and multiply.""",
+        "Make one column for the number, and one column for the unit. Print both.",
+        """First remove the extra spaces and the capitals. Then only four spellings of a known unit
+        remain. What is the factor for each of them? What is the result for any other unit?""",
+        """Strip the text, make it lower case, and cut it at the first space. Remove the commas from
+        the first piece, and convert it to a number. Look up the second piece in a dict of factors,
+        and multiply.""",
     ],
     reasoning="""
-        A table of known units turns every surprise into NaN, which can be counted. "Metres if it
-        has an m, otherwise feet" would turn a surprise into a wrong number, which cannot. The size
-        of the number is no guide either: 400 is a large house in m2 and a small one in sq ft.
+        With a dict of known units, every unexpected unit gives NaN, and we can count those. A rule
+        such as "metres if it contains an m, otherwise feet" would give a wrong number, and we would
+        not notice. The size of the number does not tell us the unit: 400 is a large house in m2,
+        and a small house in sq ft.
     """,
 )
 
@@ -61,6 +68,8 @@ def units(rng: Rng) -> Cases:
     yield case(_typed(rng, ["m2", "m2", "m2"]))
     overlapping = f"{rng.integers(340, 390)} sq ft", f"{rng.integers(400, 450)} m2"
     yield case(_typed(rng, ["sq ft", "m2"] * 4, overlapping))
+    large = f"1,{rng.integers(100, 999)}.5 sq ft", f"1,{rng.integers(100, 999)} m2"
+    yield case(_typed(rng, ["sq ft", "m2"], large))
 
 
 @exercise.part("other spellings")
@@ -71,7 +80,7 @@ def spellings(rng: Rng) -> Cases:
     yield case([" ", "", " ", ""] + sizes + ["", " ", " ", "  "])
 
 
-@exercise.part("no guessing")
+@exercise.part("unknown units and entries with no number")
 def unknown(rng: Rng) -> Cases:
     yield case(_typed(rng, ["sq ft"], (f"{rng.integers(200, 900)}",)))
     yield case(_typed(rng, ["m2"], (f"{rng.integers(100, 300)} sq yd",)))
@@ -79,6 +88,9 @@ def unknown(rng: Rng) -> Cases:
     for lookalikes in [("km2", "sq mi"), ("ft", "m"), ("cm2", "cu ft")]:
         entries = tuple(f"{rng.integers(2, 90)} {unit}" for unit in lookalikes)
         yield case(_typed(rng, ["m2"], entries))
+    yield case(_typed(rng, ["sq ft"], ("sq ft", "m2", "")), note="entries with no number")
+    no_units = pd.Series(rng.integers(200, 900, 3).astype(str), name="size")
+    yield case(no_units, note="no entry has a unit")
 
 
 FACTORS = {"sq ft": 1, "sqft": 1, "m2": 10.7639, "sq m": 10.7639}
@@ -104,13 +116,14 @@ def entry_by_entry(sizes: Table) -> list[float]:
 UNITS, NUMBERS = "Spellings and units", "Numbers stored as text"
 
 
-@exercise.mistake("The square metres are not converted.", section=UNITS)
+@exercise.mistake("You do not convert the square metres.", section=UNITS)
 def unit_ignored(sizes: Table) -> Table:
     return _pieces(sizes.str.strip())[0]
 
 
 @exercise.mistake(
-    "You convert the wrong way. A house has more square feet than square metres.", section=UNITS
+    "You convert in the wrong direction. A house has more square feet than square metres.",
+    section=UNITS,
 )
 def divided(sizes: Table) -> Table:
     number, unit = _pieces(sizes.str.strip().str.lower())
@@ -118,14 +131,15 @@ def divided(sizes: Table) -> Table:
 
 
 @exercise.mistake(
-    "A size with a comma in it became NaN. Coercing hides whatever it cannot read.", section=NUMBERS
+    "A size with a comma became NaN. Remove the comma before you convert the text to a number.",
+    section=NUMBERS,
 )
 def comma_coerced(sizes: Table) -> Table:
     return sizes_in_sq_ft(sizes).mask(sizes.str.contains(","))
 
 
 @exercise.mistake(
-    "In this column the comma separates thousands. You read it as the end of the whole number.",
+    "In this column, a comma separates the thousands. You read 1,250 as about 1.",
     section=NUMBERS,
 )
 def comma_as_decimal(sizes: Table) -> Table:
@@ -138,7 +152,7 @@ def stopped_at_the_comma(sizes: Table) -> Table:
 
 
 @exercise.mistake(
-    "You keep every digit of the entry, so the 2 of m2 joins the number.", section=NUMBERS
+    "You keep every digit of the entry. So the 2 in m2 becomes part of the number.", section=NUMBERS
 )
 def two_of_m2_kept(sizes: Table) -> Table:
     number = pd.to_numeric(sizes.str.replace(r"[^\d.]", "", regex=True), errors="coerce")
@@ -146,41 +160,48 @@ def two_of_m2_kept(sizes: Table) -> Table:
 
 
 @exercise.mistake(
-    "You take small numbers for metres. The two ranges overlap, so read the unit.", section=UNITS
+    """You treat small numbers as square metres. The same number can occur in both units, so read
+    the unit.""",
+    section=UNITS,
 )
 def unit_guessed_from_size(sizes: Table) -> Table:
     number = _pieces(sizes.str.strip())[0]
     return number.mask(number < 500, number * 10.7639)
 
 
-@exercise.mistake("Each unit has two spellings, and you know only one.", section=UNITS)
+@exercise.mistake(
+    "Each unit has two spellings. Your function accepts only one of them.", section=UNITS
+)
 def one_spelling_each(sizes: Table) -> Table:
     number, unit = _pieces(sizes.str.strip().str.lower())
     return number * unit.map({"sq ft": 1, "m2": 10.7639})
 
 
 @exercise.mistake(
-    "An entry with no number stops your function. It should give NaN.", section=NUMBERS
+    "An entry with no number makes your function raise an error. It should give NaN.",
+    section=NUMBERS,
 )
 def words_crash(sizes: Table) -> Table:
     pieces = sizes.str.strip().str.lower().str.partition(" ")
     return pieces[0].str.replace(",", "").astype(float) * pieces[2].map(FACTORS)
 
 
-@exercise.mistake("A unit in capitals is not recognised.", section=UNITS)
+@exercise.mistake("Your function does not recognise a unit in capital letters.", section=UNITS)
 def case_matters(sizes: Table) -> Table:
     number, unit = _pieces(sizes.str.strip())
     return number * unit.map(FACTORS)
 
 
-@exercise.mistake("An entry with a space at one end is not recognised.", section=UNITS)
+@exercise.mistake(
+    "Your function does not recognise an entry with a space at the start or the end.", section=UNITS
+)
 def not_stripped(sizes: Table) -> Table:
     number, unit = _pieces(sizes.str.lower())
     return number * unit.map(FACTORS)
 
 
 @exercise.mistake(
-    "Whatever is not metres, you take for square feet. An unknown unit should give NaN.",
+    "You return a number for an entry whose unit is unknown. It should give NaN.",
     section=UNITS,
 )
 def feet_by_default(sizes: Table) -> Table:
@@ -201,8 +222,9 @@ def _by_patterns(sizes: Table, feet: str, metres: str) -> Table:
 
 
 @exercise.mistake(
-    """The four known units work, but some other entry does not give NaN. Do you compare the whole
-    unit? `km2` contains `m2`, `sq mi` contains `sq m`, and `ft` alone is a length.""",
+    """The four known spellings work, but some other entry does not give NaN. Do you compare the
+    whole unit? `km2` contains `m2`, and `sq mi` contains `sq m`. `ft` alone is a length. An entry
+    may also have no unit, or no number.""",
     section=UNITS,
     by_symptom=True,
 )

@@ -25,31 +25,39 @@ def error_after_cleaning(sales: Table, splits: Any) -> list[float]:
 
 exercise = Exercise(
     error_after_cleaning,
-    title="Find the bug: a cleaning that flatters",
+    title="Find the bug: a test error that is too low",
     statement="""
         `sales` is a DataFrame of numbers. One column is `price`, and the others are features.
-        `splits` is a list of pairs: the *positions* of the training rows, and of the test rows.
+        `splits` is a list of pairs. Each pair holds the *positions* of the training rows, and the
+        positions of the test rows.
 
-        We want to know what the 3σ rule is really worth. The rule drops a row if any of its
-        values, price included, is more than 3 standard deviations from its column's mean. It is
-        applied once, and then `LinearRegression` is fitted. Return the test RMSE of that
-        procedure on each split, shape `(len(splits),)`. Either kind of standard deviation will do.
+        We want a fair test of the 3σ rule. For each split:
 
-        The code below reports a far lower error than its model would have in real use. In yours,
-        the test rows must have no say in the model, and must all be scored.
+        1. Compute the mean and the standard deviation of each column, including `price`, from the
+           training rows. Compute them all once, before you drop any row. You may divide by n or by
+           n - 1.
+        2. Drop each training row that has a value more than 3 standard deviations from its column's
+           mean. A constant column drops no row.
+        3. Fit `LinearRegression` to the remaining training rows.
+        4. Compute the RMSE on all the test rows.
+
+        Return the RMSE of each split, shape `(len(splits),)`.
+
+        The code below reports a much lower error than its model would have in real use.
     """,
     results=[Result("errors")],
     hints=[
-        "Count the test rows that the code scores. Then ask which rows set its limits.",
-        """Both the limits and the dropping belong inside the loop, and both concern the training
-        rows alone.""",
-        """For each split: take the two sets of rows by position; find the training rows' means and
-        standard deviations; drop the training rows that are beyond the limits in any column; fit;
-        and score on all the test rows.""",
+        """Count the test rows that the code scores. Then ask which rows it uses to compute the
+        limits.""",
+        """Compute the limits and drop the rows inside the loop. Use only the training rows for
+        both.""",
+        """For each split, select the training rows and the test rows by position. Compute the means
+        and standard deviations of the training rows. Drop the training rows that are beyond the
+        limits in any column. Fit the model, and score it on all the test rows.""",
     ],
     reasoning="""
-        A pipeline's steps cannot drop rows, so this needs a loop of our own. The cleaning is part
-        of fitting, and sees only what the fit sees.
+        A step in a pipeline cannot drop rows, so we write our own loop. The cleaning is part of the
+        fitting. So it may use only the training rows.
     """,
     slow=True,
 )
@@ -57,7 +65,8 @@ exercise = Exercise(
 
 def _z(table: Table, of: Table) -> Array:
     reference = of.to_numpy(float)
-    return (table.to_numpy(float) - reference.mean(axis=0)) / reference.std(axis=0)
+    spread = reference.std(axis=0)
+    return (table.to_numpy(float) - reference.mean(axis=0)) / np.where(spread == 0, 1, spread)
 
 
 def _sales_and_splits(rng: Rng, rows: int, features: list[str]) -> tuple[Table, Any]:
@@ -76,7 +85,16 @@ def _sales_and_splits(rng: Rng, rows: int, features: list[str]) -> tuple[Table, 
             return sales, splits
 
 
-@exercise.part("every test row counts, and none has a say", points=3)
+def _hidden_in_two_columns(rng: Rng) -> Table:
+    """The first house hides one lesser outlier in each column, whichever is filtered first."""
+    size = rng.integers(1200, 1600, 30)
+    price = (40 + 0.1 * size + rng.normal(0, 8, 30)).round(1)
+    size[0], price[0] = 9000, 2000
+    size[1], price[2] = 3000, 450
+    return pd.DataFrame({"size": size, "price": price})
+
+
+@exercise.part("only training rows are cleaned, and every test row is scored", points=3)
 def honest(rng: Rng) -> Cases:
     size = np.arange(1000, 2500, 100)
     price = np.where(size == 1500, 150_000, size // 10) + np.where(size == 2400, 100, 0)
@@ -87,6 +105,9 @@ def honest(rng: Rng) -> Cases:
     )
     yield case(*_sales_and_splits(rng, 45, ["size"]))
     yield case(*_sales_and_splits(rng, 60, ["size", "age"]))
+    splits = [(np.arange(25), np.arange(25, 30))]
+    yield case(_hidden_in_two_columns(rng), splits, note="only the first row is beyond the limits")
+    yield case(_hidden_in_two_columns(rng).assign(floors=2), splits, note="`floors` is constant")
 
 
 def _usual(table: Table, of: Table) -> Array:
@@ -121,8 +142,8 @@ SECTION = "Dropping rows"
 
 @exercise.show_bug
 @exercise.mistake(
-    """The rule is applied to the whole table. So the hard houses are missing from the test, and the
-    test rows help to set the limits.""",
+    """You apply the rule to the whole table. So the difficult houses are missing from the test, and
+    the test rows affect the limits.""",
     section=SECTION,
 )
 def cleaned_before_the_split(sales: Table, splits: Any) -> list[float]:
@@ -137,7 +158,8 @@ def cleaned_before_the_split(sales: Table, splits: Any) -> list[float]:
 
 
 @exercise.mistake(
-    "Your limits are sound, but you drop extreme test rows too. Real use cannot skip a house.",
+    """Your limits are right, but you also drop extreme test rows. In real use, every house needs a
+    prediction.""",
     section=SECTION,
 )
 def test_rows_cleaned(sales: Table, splits: Any) -> list[float]:
@@ -145,8 +167,8 @@ def test_rows_cleaned(sales: Table, splits: Any) -> list[float]:
 
 
 @exercise.mistake(
-    """You score every test row, but the limits still come from the whole table. A giant among the
-    test rows then widens them, and changes which training rows are kept.""",
+    """You score every test row, but your limits come from the whole table. A huge test house then
+    makes the limits wider, and changes which training rows you keep.""",
     section=SECTION,
 )
 def limits_from_all_rows(sales: Table, splits: Any) -> list[float]:
@@ -154,7 +176,8 @@ def limits_from_all_rows(sales: Table, splits: Any) -> list[float]:
 
 
 @exercise.mistake(
-    "No training row is dropped. One extreme value is enough: it need not be so in every column.",
+    """You drop no training row. One extreme value is enough to drop a row. It does not have to be
+    extreme in every column.""",
     section=SECTION,
 )
 def nothing_dropped(sales: Table, splits: Any) -> list[float]:
@@ -162,14 +185,15 @@ def nothing_dropped(sales: Table, splits: Any) -> list[float]:
 
 
 @exercise.mistake(
-    "You drop only the values far above the mean. Those far below it count too.", section=SECTION
+    "You drop only the values far above the mean. Also drop the values far below it.",
+    section=SECTION,
 )
 def upper_tail_only(sales: Table, splits: Any) -> list[float]:
     return _errors(sales, splits, lambda a, b: (a[(_z(a, a) <= 3).all(axis=1)], b))
 
 
 @exercise.mistake(
-    "You apply the rule to the features alone. In the training rows, the price is checked too.",
+    "You apply the rule only to the features. In the training rows, apply it to the price too.",
     section=SECTION,
 )
 def price_not_checked(sales: Table, splits: Any) -> list[float]:
@@ -177,6 +201,39 @@ def price_not_checked(sales: Table, splits: Any) -> list[float]:
     return _errors(sales, splits, lambda a, b: (a[_usual(a[X], a[X])], b))
 
 
-@exercise.mistake("You apply the rule to the price alone. It covers every column.", section=SECTION)
+@exercise.mistake(
+    "You apply the rule only to the price. Apply it to every column.", section=SECTION
+)
 def only_price_checked(sales: Table, splits: Any) -> list[float]:
     return _errors(sales, splits, lambda a, b: (a[_usual(a[["price"]], a[["price"]])], b))
+
+
+@exercise.mistake(
+    """You drop too many training rows. The usual cause is computing the limits again after you have
+    dropped some rows, for example one column after another. Compute all the limits first.""",
+    section=SECTION,
+)
+def limits_recomputed(sales: Table, splits: Any) -> list[float]:
+    def column_after_column(past: Table, new: Table) -> tuple[Table, Table]:
+        for name in past:
+            past = past[_usual(past[[name]], past[[name]])]
+        return past, new
+
+    return _errors(sales, splits, column_after_column)
+
+
+@exercise.mistake(
+    """Your function fails only when a column is constant. Do you divide by its standard deviation,
+    which is 0? That gives NaN, and every comparison with NaN is false.""",
+    section=SECTION,
+)
+def constant_column_drops_all(sales: Table, splits: Any) -> list[float]:
+    errors = []
+    for train, test in splits:
+        past, new = sales.iloc[train], sales.iloc[test]
+        kept = past[(((past - past.mean()) / past.std()).abs() <= 3).all(axis=1)]
+        line = LinearRegression().fit(kept.drop(columns="price"), kept["price"])
+        errors.append(
+            root_mean_squared_error(new["price"], line.predict(new.drop(columns="price")))
+        )
+    return errors

@@ -17,31 +17,38 @@ def odd_for_its_area(sales: Table) -> Table:
 
 exercise = Exercise(
     odd_for_its_area,
-    title="Odd for its area",
+    title="Unusual prices in each neighbourhood",
     statement="""
-        A price can be ordinary for the town and absurd for its street. `sales` is a DataFrame
-        with the columns `neighborhood`, `size` and `price`, and no gaps. Work out each sale's
-        price per square foot. Then return how far that lies from the median of its own
-        neighbourhood, in units of that neighbourhood's MAD, shape `(len(sales),)`.
+        A price can be normal for the town, but very unusual for its neighbourhood. `sales` is a
+        DataFrame with the columns `neighborhood`, `size` and `price`. These columns have no missing
+        values. Ignore any other columns.
 
-        A cheap sale gets a negative score. Use the plain MAD, without the factor 1.4826. Where a
-        neighbourhood's MAD is 0, as it is for a lone sale, there is nothing to measure by: all
-        its sales get NaN.
+        Return one score for each sale, shape `(len(sales),)`:
 
-        For example, rates of 10, 11, 12, 13 and 50 have a median of 12 and a MAD of 1, and so
-        score -2, -1, 0, 1 and 38.
+        1. Compute the sale's price per square foot.
+        2. Subtract the median price per square foot of its neighbourhood.
+        3. Divide by the MAD (median absolute deviation) of the prices per square foot in that
+           neighbourhood. Do not use the factor 1.4826.
+
+        A cheap sale gets a negative score. If the MAD of a neighbourhood is 0, all its sales get
+        NaN. That happens, for example, when a neighbourhood has only one sale.
+
+        For example, the values 10, 11, 12, 13 and 50 have a median of 12 and a MAD of 1. Their
+        scores are -2, -1, 0, 1 and 38.
     """,
     results=[Result("scores")],
     hints=[
-        "You need two medians for each neighbourhood. The second is taken of distances.",
-        """After `groupby`, `transform("median")` gives every row the median of its own group, in
-        the order of the rows. A Series can be grouped by another Series.""",
-        """Divide price by size. Subtract each row's group median. Take the group median of the
-        absolute distances, turn its zeros into NaN, and divide the signed distances by it.""",
+        "You need two medians for each neighbourhood. The second one is a median of distances.",
+        """After `groupby`, `transform("median")` gives each row the median of its own group. The
+        result is in the order of the rows. You can group a Series by another Series.""",
+        """Divide the price by the size. Subtract the group median from each row. Take the group
+        median of the absolute distances, and replace its zeros with NaN. Divide the signed
+        distances by it.""",
     ],
     reasoning="""
-        `transform` returns one value for each row, so everything stays lined up with the table.
-        NaN says "cannot tell", where 0 would say "ordinary" and inf "certainly wrong".
+        `transform` returns one value for each row, so all results stay in the order of the table.
+        NaN means "we cannot tell". A score of 0 would mean "normal", and infinity would mean
+        "certainly wrong".
     """,
 )
 
@@ -63,14 +70,17 @@ def ordinary(rng: Rng) -> Cases:
     yield case(pd.DataFrame(by_hand))
     for counts in ([6], [3, 4], [9, 5, 12, 8]):
         yield case(shuffled(rng, _sales(rng, counts)))
+    sales = shuffled(rng, _sales(rng, [2, 5]))
+    yield case(sales.assign(frontage=np.nan), note="another column has missing values")
 
 
 @exercise.part("a MAD of 0")
 def nothing_to_measure_by(rng: Rng) -> Cases:
-    yield case(shuffled(rng, _sales(rng, [4, 1])), note="a lone sale in Edwards")
+    yield case(shuffled(rng, _sales(rng, [4, 1])), note="Edwards has only one sale")
     terrace = {"neighborhood": "Gilbert", "size": 1000, "price": [150.0, 150, 150, 180]}
     both = pd.concat([_sales(rng, [3]), pd.DataFrame(terrace)])
-    yield case(shuffled(rng, both), note="most sales in Gilbert have one price")
+    yield case(shuffled(rng, both), note="most sales in Gilbert have the same price")
+    yield case(shuffled(rng, _sales(rng, [1, 1, 1, 1])), note="each neighbourhood has one sale")
 
 
 def _by_group(sales: Table, score: Any, rate: Table = None) -> Array:
@@ -104,7 +114,8 @@ SECTION = "Finding outliers"
 
 
 @exercise.mistake(
-    "These are ordinary z-scores. An outlier drags the mean, and inflates the σ that judges it.",
+    """These are ordinary z-scores. An outlier changes the mean and σ a lot. Use the median and the
+    MAD.""",
     section=SECTION,
 )
 def mean_and_sigma(sales: Table) -> Array:
@@ -117,7 +128,7 @@ def mean_and_sample_sigma(sales: Table) -> Array:
 
 
 @exercise.mistake(
-    "You divide by the mean of the distances, which an outlier inflates. The MAD is their median.",
+    "You divide by the mean of the distances. The MAD is the median of the distances.",
     section=SECTION,
 )
 def mean_distance(sales: Table) -> Array:
@@ -133,7 +144,7 @@ def whole_town(sales: Table) -> Array:
 
 
 @exercise.mistake(
-    "You score the price itself, so a large house looks odd. Score the price per square foot.",
+    "You use the price, so a large house looks unusual. Use the price per square foot.",
     section=SECTION,
 )
 def size_ignored(sales: Table) -> Array:
@@ -141,14 +152,16 @@ def size_ignored(sales: Table) -> Array:
 
 
 @exercise.mistake(
-    "Your scores have lost their sign. Only the MAD is made from absolute distances.",
+    "Your scores are all positive or 0. Use absolute distances only to compute the MAD.",
     section=SECTION,
 )
 def unsigned(sales: Table) -> Array:
     return abs(in_a_loop(sales))
 
 
-@exercise.mistake("You used the factor 1.4826. This exercise counts plain MADs.", section=SECTION)
+@exercise.mistake(
+    "You used the factor 1.4826. This exercise uses the MAD without that factor.", section=SECTION
+)
 def scaled_to_sigma(sales: Table) -> Array:
     return in_a_loop(sales) / 1.4826
 
@@ -162,8 +175,8 @@ def in_group_order(sales: Table) -> Array:
 
 
 @exercise.mistake(
-    """You divide by a MAD of 0. That happens whenever most of a group is equal, and it makes the
-    rest infinite. All of that neighbourhood's sales should get NaN.""",
+    """You divide by a MAD of 0, which gives infinite scores. The MAD is 0 when most values in a
+    group are equal. All sales in such a neighbourhood should get NaN.""",
     section=SECTION,
 )
 def divides_by_zero(sales: Table) -> Array:

@@ -29,40 +29,48 @@ def predict_claims(train: Table, test: Table) -> Pair:
 
 exercise = Exercise(
     predict_claims,
-    title="A typical claim, and an average one",
+    title="Predict the typical claim and the average claim",
     statement="""
-        `train` is a DataFrame of invented insurance claims: a car's `value` in dollars, its `age`
-        in years, and the `claim` in dollars. `test` has the first two columns. Everything here
-        multiplies. Doubling the value multiplies the claim by a fixed factor, each year of age
-        multiplies it by another, and luck is as likely to double it as to halve it.
+        `train` is a DataFrame of invented car insurance claims. Its columns are the car's `value`
+        in dollars, its `age` in years, and the `claim` in dollars. `test` has the columns `value`
+        and `age`.
+
+        All effects in this data multiply:
+
+        - Doubling the value multiplies the claim by a fixed factor.
+        - Each year of age multiplies the claim by another fixed factor.
+        - Random noise multiplies the claim too. It is as likely to double a claim as to halve it.
+          Some tables have more noise than others.
 
         Return two predictions in dollars, each of shape `(len(test),)`:
 
-        - `typical`, for the customer: half of the claims on such a car are below it;
-        - `average`, for the accountant: the mean of many claims on such a car.
+        - `typical` is the median claim. Half of the claims for such a car are below it.
+        - `average` is the mean of many claims for such a car.
 
-        Use any method. Each prediction's RMSE against the true values must be within a tenth of
-        their mean, and a car gets the same predictions alone as in any batch. Luck plays a larger
-        part in some tables than in others.
+        You may use any method. We compare each prediction with the true medians or the true means.
+        Its RMSE must be at most 10% of the mean of those true values. A car must get the same
+        predictions alone as in any batch of cars.
     """,
     results=[Result("typical"), Result("average")],
     hints=[
-        "Logarithms turn multiplying into adding. Which of the three columns need one?",
-        """The logarithm of the claim is a straight line in the logarithm of the value, and in the
-        age as it is. Undoing that logarithm gives one of the two predictions.""",
-        """Fit that line, and turn its predictions back into dollars: those are typical. On the
-        training rows, take the mean of claim over prediction. Multiply by it for the average.""",
+        "A logarithm turns multiplication into addition. Which of the three columns need one?",
+        """The logarithm of the claim is a linear function of the logarithm of the value and of the
+        age. If you convert its predictions back to dollars, you get one of the two results.""",
+        """Fit that linear model, and convert its predictions back to dollars. Those are the typical
+        claims. On the training rows, compute the mean of claim divided by prediction. Multiply the
+        typical claims by that factor to get the averages.""",
     ],
     reasoning="""
-        A fixed factor for each doubling is a line in log(value), and a fixed factor for each year
-        is a line in age. Luck is symmetric in logarithms, so the fitted line is the median. The
-        doublings add more dollars than the halvings save, so the mean is higher.
+        A fixed factor for each doubling gives a straight line in log(value). A fixed factor for
+        each year gives a straight line in age. The noise is symmetric after the logarithm, so the
+        fitted line gives the median. Doubling a claim adds more dollars than halving it removes, so
+        the mean is higher than the median.
     """,
     slow=True,
 )
 
-# Each kind of car meets the same spread of luck, so that no sound method is unlucky.
-LUCK = np.array([NormalDist().inv_cdf(share) for share in (np.arange(11) + 0.5) / 11])
+# Each kind of car meets the same spread of noise, so that no sound method is unlucky.
+NOISE = np.array([NormalDist().inv_cdf(share) for share in (np.arange(11) + 0.5) / 11])
 
 
 def _claims(rng: Rng, spread: float) -> tuple[Table, Table, Pair]:
@@ -72,15 +80,15 @@ def _claims(rng: Rng, spread: float) -> tuple[Table, Table, Pair]:
         return level * (value / 20_000) ** power * np.exp(-ageing * age)
 
     kinds = [(value, age) for value in (2500, 8000, 25_000, 80_000) for age in (0, 7, 15)]
-    value, age = np.repeat(kinds, len(LUCK), axis=0).T
+    value, age = np.repeat(kinds, len(NOISE), axis=0).T
     value = (value * rng.uniform(0.9, 1.1, len(value))).round(-1)
-    luck = np.exp(spread * LUCK)
-    claim = (typical(value, age) * np.tile(luck, len(kinds))).round()
+    noise = np.exp(spread * NOISE)
+    claim = (typical(value, age) * np.tile(noise, len(kinds))).round()
     train = shuffled(rng, {"value": value, "age": age, "claim": claim})
     cars = {"value": np.geomspace(3000, 70_000, 12).round(-2), "age": rng.permutation(12) + 1}
     test = shuffled(rng, cars)
     truth = typical(test["value"], test["age"])
-    return train, test, (truth, truth * luck.mean())
+    return train, test, (truth, truth * noise.mean())
 
 
 def _within_a_tenth(train: Table, test: Table, truth: Pair, result: int, note: str) -> Cases:
@@ -88,7 +96,7 @@ def _within_a_tenth(train: Table, test: Table, truth: Pair, result: int, note: s
     yield score_case(train, test, truth=values, limit=values.mean() / 10, result=result, note=note)
 
 
-@exercise.part("claims with little luck in them")
+@exercise.part("claims with little noise")
 def exact(rng: Rng) -> Cases:
     cars = pd.DataFrame({"value": [2000, 8000, 32_000] * 2, "age": [0, 0, 0, 5, 5, 5]})
     truth = np.array([400, 1600])
@@ -97,22 +105,25 @@ def exact(rng: Rng) -> Cases:
         pd.DataFrame({"value": [8000, 16_000], "age": [5, 0]}),
         (truth, truth),
         0,
-        "a tenth of the value, halved after five years",
+        "the claim is a tenth of the value, and half of that after five years",
     )
-    yield from _within_a_tenth(*_claims(rng, 0.1), 0, "little luck")
+    yield from _within_a_tenth(*_claims(rng, 0.1), 0, "little noise")
 
 
 @exercise.part("the typical claim")
 def median(rng: Rng) -> Cases:
-    return _within_a_tenth(*_claims(rng, 1), 0, "much luck")
+    train, test, truth = _claims(rng, 1)
+    yield from _within_a_tenth(train, test, truth, 0, "much noise")
+    yield from same_alone(train, test, row=0)
 
 
 @exercise.part("the average claim", points=2)
 def mean(rng: Rng) -> Cases:
-    yield from _within_a_tenth(*_claims(rng, 0.6), 1, "some luck")
+    yield from _within_a_tenth(*_claims(rng, 0.6), 1, "some noise")
     train, test, truth = _claims(rng, 1.1)
-    yield from _within_a_tenth(train, test, truth, 1, "much luck")
+    yield from _within_a_tenth(train, test, truth, 1, "much noise")
     yield from same_alone(train, test, row=0, result=1)
+    yield from _within_a_tenth(*_claims(rng, 0.1), 1, "little noise")
 
 
 def _columns(table: Table, log: Any = np.log) -> Array:
@@ -142,14 +153,16 @@ def two_models(train: Table, test: Table) -> Pair:
 LOG, TYPICAL = "A logarithm of the target", "Typical values and mean values"
 
 
-@exercise.mistake("Your predictions are still logarithms. Turn them into dollars.", section=LOG)
+@exercise.mistake("Your predictions are still logarithms. Convert them to dollars.", section=LOG)
 def left_in_logs(train: Table, test: Table) -> Pair:
     logs, _ = _in_logs(train, test)
     return logs, logs
 
 
 @exercise.mistake(
-    "Did you fit a line to the dollars? A line adds, and these claims multiply.", section=LOG
+    """Did you fit a line to the claims in dollars? A line adds its effects, but the effects on
+    these claims multiply.""",
+    section=LOG,
 )
 def no_logarithm(train: Table, test: Table) -> Pair:
     guesses = LinearRegression().fit(train[["value", "age"]], train["claim"]).predict(test)
@@ -157,9 +170,10 @@ def no_logarithm(train: Table, test: Table) -> Pair:
 
 
 @exercise.mistake(
-    """Did you take the logarithm of the claim but not of the value? Then each extra dollar of value
-    multiplies the claim, where each doubling should.""",
-    section="Changing the shape of a column",
+    """Did you take the logarithm of the claim, but not of the value? Then each extra dollar of
+    value multiplies the claim by a fixed factor. In this data, each doubling of the value does
+    that.""",
+    section=LOG,
 )
 def value_not_logged(train: Table, test: Table) -> Pair:
     logs, residuals = _in_logs(train, test, np.asarray)
@@ -167,18 +181,18 @@ def value_not_logged(train: Table, test: Table) -> Pair:
 
 
 @exercise.mistake(
-    """Did you take the logarithm of the age as well? Each year multiplies the claim by the same
-    factor, so the claim's logarithm is already a straight line in age.""",
-    section="Changing the shape of a column",
+    """Did you also take the logarithm of the age? Each year multiplies the claim by the same
+    factor. So the logarithm of the claim is already a straight line in the age.""",
+    section=LOG,
 )
 def age_logged(train: Table, test: Table) -> Pair:
     return predict_claims(*(table.assign(age=np.log1p(table["age"])) for table in (train, test)))
 
 
 @exercise.mistake(
-    """Your average seems to be the typical claim again, which is too low. Undoing a logarithm gives
-    the median. The correction is a mean of ratios in dollars: in logarithms, the misses average
-    to 0.""",
+    """Your `average` is too far from the mean claim when the table has more noise. Check the factor
+    that turns `typical` into `average`. It should be the mean of claim divided by prediction on the
+    training rows, with both in dollars.""",
     section=TYPICAL,
 )
 def not_smeared(train: Table, test: Table) -> Pair:
@@ -187,7 +201,9 @@ def not_smeared(train: Table, test: Table) -> Pair:
 
 
 @exercise.mistake(
-    "Your typical claim seems to be an average, which the large claims pull up.", section=TYPICAL
+    """Your `typical` is good when there is little noise, but not when there is much noise. Is it
+    the median claim? Only `average` needs the smearing factor.""",
+    section=TYPICAL,
 )
 def both_smeared(train: Table, test: Table) -> Pair:
     _, average = from_the_variance(train, test)
@@ -195,8 +211,8 @@ def both_smeared(train: Table, test: Table) -> Pair:
 
 
 @exercise.mistake(
-    """Your correction seems to suit only one amount of luck. Learn it from each table's training
-    rows.""",
+    """Your `average` is good for one amount of noise, but not for the others. Do you use a fixed
+    factor? Learn the factor from the training rows of each table.""",
     section=TYPICAL,
 )
 def fixed_factor(train: Table, test: Table) -> Pair:

@@ -25,32 +25,35 @@ def predict_energy(train: Table, test: Table) -> Array:
 
 exercise = Exercise(
     predict_energy,
-    title="A line that bends",
+    title="Fit a curve with a linear model",
     statement="""
-        `train` is a DataFrame of 200 invented days in a library: the `temperature` outside in °C,
-        whether it was `open` (1 or 0), and the `energy` used in kWh. `test` has the first two
-        columns. Return the predicted energy for each of its rows, shape `(len(test),)`.
+        `train` is a DataFrame of 200 invented days in a library. Its columns are the `temperature`
+        outside in °C, whether the library was `open` (1 or 0), and the `energy` that it used in
+        kWh. `test` has the columns `temperature` and `open`. Return the predicted energy for each
+        row of `test`, shape `(len(test),)`.
 
-        Cold days need heating, and hot days cooling. Some libraries turn both down when they are
-        closed. Try to capture that with a linear model and the right features, though any model
-        passes that behaves:
+        A library needs heating on cold days, and cooling on hot days. Some libraries reduce both
+        when they are closed. Try to model this with a linear model and the right features. Any
+        model passes if it meets two requirements:
 
-        - **It predicts.** Its RMSE is at most 30% of the standard deviation of the true values.
-        - **It is repeatable**, so fix the seed of anything random, and a day gets the same
-          prediction alone as in any batch.
+        - **It predicts well.** Its RMSE is at most 30% of the standard deviation of the true
+          values.
+        - **It is repeatable.** A day gets the same prediction alone as in any batch of days. If you
+          use anything random, fix its seed.
     """,
     results=[Result("energy")],
     hints=[
-        "Sketch energy against temperature, once for open days and once for closed ones.",
-        """A spline lets the line bend. But adding `open` can only lift that one curve. To give it
-        another shape on closed days, the model needs products of columns.""",
-        """In one pipeline: send the temperature through a spline and pass `open` through; form the
-        interactions of the results; and fit a ridge model with a small penalty.""",
+        "Draw the energy against the temperature, once for open days and once for closed days.",
+        """A spline lets a linear model fit a curve. But the column `open` can only move that curve
+        up or down. To get a different shape on closed days, the model needs products of
+        columns.""",
+        """Use one pipeline. Apply a spline to the temperature, and keep `open` unchanged. Add the
+        interactions of the resulting columns. Fit a ridge model with a small penalty.""",
     ],
     reasoning="""
-        The spline's bumps make the U. Their products with `open` are a second set of bumps, which
-        is 0 on closed days, so each kind of day gets its own curve. The small penalty keeps the
-        weights of rare products in hand.
+        The spline columns make the U shape. Their products with `open` are a second set of spline
+        columns, which are 0 on closed days. So each kind of day gets its own curve. The small
+        penalty prevents huge weights for products that few rows use.
     """,
     slow=True,
 )
@@ -82,7 +85,7 @@ def bent(rng: Rng) -> Cases:
     return predicted_well(*_days(rng, 33, 1), "energy", SHARE, "cold, mild and hot days")
 
 
-@exercise.part("a library that saves when it is closed")
+@exercise.part("a library that saves energy when it is closed")
 def interacting(rng: Rng) -> Cases:
     note = "heating and cooling are off on closed days"
     return predicted_well(*_days(rng, 33, 0), "energy", SHARE, note)
@@ -128,9 +131,9 @@ SECTION = "Fitting curves with a linear model"
 
 
 @exercise.mistake(
-    """Your model fits a winter, but not a whole year. Can it fall and then rise with the
-    temperature? Scalers, logarithms and power or quantile transforms all keep the order of the
-    values, so none of them lets a line do that.""",
+    """Your model fits a winter, but not a whole year. Can its prediction fall and then rise as the
+    temperature grows? A scaler, a logarithm, a power transform and a quantile transform all keep
+    the order of the values. So none of them lets a line do that.""",
     section=SECTION,
 )
 def cannot_bend(train: Table, test: Table) -> Array:
@@ -138,8 +141,9 @@ def cannot_bend(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Each kind of day seems to get a straight line. A product of temperature and `open` changes
-    only its slope: the temperature needs to bend before the products are formed.""",
+    """Your model fits a winter, but not a whole year. Does each kind of day get a straight line? A
+    product of the temperature and `open` changes only the slope. Make curved columns from the
+    temperature before you form the products.""",
     section=SECTION,
 )
 def products_without_a_bend(train: Table, test: Table) -> Array:
@@ -148,10 +152,10 @@ def products_without_a_bend(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your curve bends, but misses when open and closed days need different bends. In a linear
-    model, `open` lifts the curve and temperature × `open` tilts it. Only a product of `open` with
-    a bent column (a spline's, or temperature²) changes the bend, and `PolynomialFeatures(2)` of
-    the raw columns has none.""",
+    """Your model fits a whole year, but not when open days and closed days need different curves.
+    In a linear model, `open` moves the curve up or down, and temperature × `open` changes its
+    slope. To change its shape, multiply `open` by curved columns, such as spline columns or
+    temperature². `PolynomialFeatures(2)` on the raw columns makes no such product.""",
     section=SECTION,
 )
 def no_interaction(train: Table, test: Table) -> Array:
@@ -165,8 +169,8 @@ def one_parabola_tilted(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your curve seems too coarse for a whole year. A few bins miss all change within each, and a
-    heavy penalty flattens a spline.""",
+    """Your model is not accurate enough for a whole year. If you use bins, you may have too few. If
+    you use a spline, its penalty may be too large.""",
     section=SECTION,
 )
 def too_coarse(train: Table, test: Table) -> Array:
@@ -175,9 +179,9 @@ def too_coarse(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """A day's prediction seems to depend on its batch. Bin edges, knots and centres are learnt:
-    fit them on the training rows, and only apply them to `test`. (A random step with no seed does
-    this too.)""",
+    """Does a day's prediction depend on the other days in its batch? Bin edges, knots and means are
+    learned from data. Fit them on the training rows, and only apply them to `test`. (A random step
+    with no seed can also cause this.)""",
     section="Refitting on the test rows",
     lesson="02",
     by_symptom=True,

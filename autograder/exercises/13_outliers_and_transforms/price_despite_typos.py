@@ -21,33 +21,37 @@ def price_despite_typos(train: Table, test: Table) -> Array:
 
 exercise = Exercise(
     price_despite_typos,
-    title="Prices from a table with typos",
+    title="Predict prices from a table with typing errors",
     statement="""
-        `train` is a DataFrame of 150 invented sales, with the columns `size`, `age` and `price`
-        (in \\$1000s). `test` has the first two. Return a predicted price for each row of `test`,
-        shape `(len(test),)`.
+        `train` is a DataFrame of 150 invented sales, with the columns `size`, `age` and `price` (in
+        \\$1000s). `test` has the columns `size` and `age`. Return a predicted price for each row of
+        `test`, shape `(len(test),)`.
 
-        The tables were typed in a hurry. A few prices may be 10 or 1,000 times too large, and a
-        few sizes 10 times. Use any cleaning and any model, provided that the function behaves:
+        The tables contain typing errors (typos). A few prices may be 10 or 1,000 times too large. A
+        few sizes may be 10 times too large, in both tables. You may use any cleaning and any model.
+        Your function must meet three requirements:
 
-        - **It predicts.** On correctly typed houses, its RMSE is at most 40% of the standard
-          deviation of their prices, whatever typos `train` holds.
-        - **It answers sanely.** Houses in `test` with a mistyped size get a price too, with an
-          RMSE of at most 300.
-        - **It is repeatable**, so fix the seed of anything random, and a house gets the same
-          price alone as in any batch.
+        - **It predicts well.** On test houses with no typo, its RMSE is at most 40% of the standard
+          deviation of their prices. This must hold with any of these typos in `train`.
+        - **It gives reasonable prices.** When some test houses have a wrong size, every house still
+          gets a price, and the RMSE is at most 300.
+        - **It is repeatable.** A house gets the same price alone as in any batch of houses. If you
+          use anything random, fix its seed.
     """,
     results=[Result("prices")],
     hints=[
-        "A training row can be dropped. A test row cannot. What can you do to it in place of that?",
-        """One price in dollars makes σ so large that the lesser typos look ordinary. Measure from
-        the median, in MADs, and check the sizes as well as the prices.""",
-        """Drop the training rows that lie many MADs from the median in any column. Fit a line to
-        the rest. Clip the test features to the range of the rows that you kept, and predict.""",
+        """You can drop a training row, but not a test row. What else can you do with an extreme
+        value?""",
+        """One price in dollars makes σ so large that the smaller typos look normal. Measure the
+        distance from the median, in MADs. Check the sizes and the prices.""",
+        """Drop the training rows that are many MADs from the median in any column. Fit a line to
+        the other rows. Clip the test features to the range of the rows that you kept. Then
+        predict.""",
     ],
     reasoning="""
-        The median and the MAD ignore a few wild values, so one pass finds typos of every size.
-        Test rows are clipped, never dropped, and to limits that come from training.
+        A few extreme values hardly change the median and the MAD. So one rule finds both the large
+        and the small typos. We clip the test rows and never drop them. The limits come from the
+        cleaned training rows.
     """,
     slow=True,
 )
@@ -77,29 +81,36 @@ def clean(rng: Rng) -> Cases:
     return predicted_well(*_tables(rng), "price", SHARE, "no typos")
 
 
-@exercise.part("mistyped prices in training")
+@exercise.part("typos in the training prices")
 def wild_prices(rng: Rng) -> Cases:
     train, test = _tables(rng)
     train = _mistyped(train, "price", [1000, 10, 10, 1000, 10, 10, 10, 10, 10])
-    return predicted_well(train, test, "price", SHARE, "nine training prices are mistyped")
+    return predicted_well(train, test, "price", SHARE, "nine training prices have a typo")
 
 
-@exercise.part("mistyped sizes in training")
+@exercise.part("typos in the training sizes")
 def wild_sizes(rng: Rng) -> Cases:
     train, test = _tables(rng)
     train = _mistyped(train, "size", [10] * 7)
-    return predicted_well(train, test, "price", SHARE, "seven training sizes are mistyped")
+    yield from predicted_well(train, test, "price", SHARE, "seven training sizes have a typo")
+    # In the smallest houses, a typo is at its least extreme.
+    train, test = _tables(rng)
+    train = _mistyped(train.sort_values("size"), "size", [10] * 5)
+    train = _mistyped(train, "price", [1] * 5 + [10, 10, 1000])
+    yield from predicted_well(train, test, "price", SHARE, "small houses have both kinds of typo")
 
 
-@exercise.part("mistyped sizes among the houses to be priced")
+@exercise.part("typos in the test sizes")
 def wild_requests(rng: Rng) -> Cases:
     train, test = _tables(rng)
     test = test.sort_values("size", ascending=False)
     asked = _mistyped(test.drop(columns="price"), "size", [10] * 4)
-    yield score_case(train, asked, truth=test["price"], limit=SANE, note="four sizes are mistyped")
+    yield score_case(train, asked, truth=test["price"], limit=SANE, note="four sizes have a typo")
     yield from same_alone(train, asked, row=0)
     # With no typo there is no row to drop, so only limits taken from the batch fail this one.
     yield from same_alone(train, test.drop(columns="price"), row=0)
+    train, note = _mistyped(train, "size", [10] * 7), "sizes have typos in both tables"
+    yield score_case(train, asked, truth=test["price"], limit=SANE, note=note)
 
 
 def _usual(table: Table) -> Table:
@@ -131,7 +142,8 @@ LOOK, CLIPPING = "Finding outliers", "Clipping"
 
 
 @exercise.mistake(
-    "The typos seem to reach the fit. Least squares follows a single wild value a long way.",
+    """Typos in the training rows make your predictions poor. Do you remove them before you fit? One
+    extreme value can change a least-squares line a lot.""",
     section=LOOK,
     by_symptom=True,
 )
@@ -140,9 +152,9 @@ def no_cleaning(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Some wild prices seem to survive your cleaning. Under a 3σ rule, the prices in dollars
-    inflate σ until those with one extra digit pass. Clipping at a high percentile lets them
-    through too.""",
+    """Typos in the training prices make your predictions poor. Does your cleaning find all of them?
+    The largest typos increase σ, so a 3σ rule misses the prices that are only 10 times too large.
+    Clipping at a high percentile misses them too.""",
     section=LOOK,
     by_symptom=True,
 )
@@ -152,8 +164,9 @@ def lesser_typos_hidden(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Mistyped sizes in training seem to flatten your line. Checking the prices does not find them,
-    and a robust loss such as Huber's does not resist them.""",
+    """Your predictions are poor when the training rows have typos in the size. Does your cleaning
+    check the sizes too? A check of the prices does not find these typos. Huber regression does not
+    protect against them.""",
     section=CLIPPING,
     by_symptom=True,
 )
@@ -162,17 +175,24 @@ def wild_features_kept(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """A house in `test` with a mistyped size gets no sane price. Usually the size reaches the model
-    unclipped, or the limits are too wide. Hold it to limits learnt from the training rows.""",
+    """A test house with a typo in its size does not get a reasonable price. Usually the size is not
+    clipped, or the limits are too wide. Learn the limits from the training rows, after you clean
+    those rows.""",
     section=CLIPPING,
 )
 def requests_unprotected(train: Table, test: Table) -> Array:
     return _predict(LinearRegression(), train[_usual(train)], test)
 
 
+@exercise.variant(of=requests_unprotected)
+def limits_from_the_typos(train: Table, test: Table) -> Array:
+    kept = test.assign(size=test["size"].clip(upper=train["size"].max()))
+    return _predict(LinearRegression(), train[_usual(train)], kept)
+
+
 @exercise.mistake(
-    """Mistyped houses in `test` get no usable price, alone or in a batch. If you drop or blank
-    them, clip them instead, to limits learnt from the training rows. Every house needs a price.""",
+    """Test houses with a typo get no usable price. Do you drop them, or return NaN? Every house
+    needs a price. Clip their features to limits from the training rows.""",
     section="Dropping rows",
 )
 def requests_dropped(train: Table, test: Table) -> Array:
@@ -181,9 +201,8 @@ def requests_dropped(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """A house's price alone does not match its price in a batch. Do your limits come from `test`?
-    Learn them from the training rows: a batch of one has no tails to clip. (A random step with no
-    seed does this too.)""",
+    """A house gets one price alone, and another price in a batch. Do your limits come from `test`?
+    Learn them from the training rows. (A random step with no seed can also cause this.)""",
     section=CLIPPING,
 )
 def limits_from_the_batch(train: Table, test: Table) -> Array:

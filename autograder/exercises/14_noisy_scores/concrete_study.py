@@ -3,64 +3,68 @@ from autograder.authoring import Written
 exercise = Written(
     title="Your report",
     question="""
-        Write your report to the laboratory, in 250 to 400 words, under these five heads. Give the
-        figures that you measured, and paste the code that produced them at the end, so that the
-        report stands alone. It is marked on its method and its honesty, not on how low the error
-        is.
+        Write a report for the laboratory, in 250 to 400 words. Use the five headings below. Give
+        the numbers that you measured. At the end, paste the code that produced them, so that the
+        report is complete without the rest of this notebook.
 
-        1. **The table.** What did you find in it, and what did you do about that?
-        2. **The test.** How did you split, and why does that resemble real use?
-        3. **A belief.** Choose one belief about preprocessing. What did you predict, and what did
-           you measure?
-        4. **The choice.** Which models did you compare, with what baseline? Is the winner's lead
-           larger than the noise?
-        5. **The promise.** What error should the laboratory expect, and when should it not trust
-           the model?
+        Your mark depends on your method, and on how honestly you report it. It does not depend on
+        how low your error is.
+
+        1. **The table.** What did you find in the table? What did you do about it?
+        2. **The test.** How did you split the rows? Why does this resemble real use?
+        3. **A belief.** Choose one belief about preprocessing. What did you predict? What did you
+           measure?
+        4. **The choice.** Which models did you compare, and with which baseline? Is the gain of the
+           best model larger than the noise?
+        5. **The promise.** What error should the laboratory expect? When should it not trust the
+           model?
     """,
     rubric=[
         (
             2,
-            """The table: finds that rows repeat (1), and that one mix appears in several rows, at
-            different ages (1). Noticing the mixes that differ only by rounding is not required.
-            There are 427 exact mixes, 355 with amounts rounded to the kilogram, and 315 if those
-            within 1 kg in every ingredient are merged.""",
+            """The table: finds that some rows are repeated (1). Finds that one mix appears in
+            several rows, at different ages (1). The report does not have to notice the mixes that
+            differ only by rounding. There are 427 exact mixes, 355 with amounts rounded to the
+            kilogram, and 315 if those within 1 kg in every ingredient are merged.""",
         ),
         (
             2,
-            """The test: keeps all the rows of a mix on one side of each split, because real use is
-            on new mixes (1). Whatever learns is fitted on training rows, and no hard test row is
-            dropped (1).""",
+            """The test: keeps all rows of a mix on the same side of each split, because the model
+            will be used on new mixes (1). Fits every step on training rows only, and drops no
+            difficult test row (1).""",
         ),
         (
             2,
-            """A belief: states a prediction (1), and tests it by changing one thing, on the same
-            several splits, with a verdict that the figures support (1). A wrong prediction loses
-            nothing.""",
+            """A belief: states a prediction (1). Tests it by changing one thing, on the same
+            several splits, and gives a verdict that the numbers support (1). A wrong prediction
+            loses no points.""",
         ),
         (
             2,
-            """The choice: compares a baseline and at least two models on the same splits (1). Sets
-            the paired difference against its standard error or spread, and calls a tie a tie
-            (1). Winners may differ, since a forest gains most from near-copies of a mix. On four
-            shuffles of five grouped folds, the model answer's forest scores 6.30 and its splines
-            6.37 with the 427 exact mixes as groups, but 6.66 and 6.55 with the 315 merged ones.""",
+            """The choice: compares a baseline and at least two models on the same splits (1).
+            Compares the paired difference with its standard error or spread, and says so if there
+            is no clear winner (1). Reports may have different winners, because a forest gains most
+            from mixes that are nearly copies. On four shuffles of five grouped folds, the model
+            answer's forest scores 6.30 and its splines 6.37 with the 427 exact mixes as groups, but
+            6.66 and 6.55 with the 315 merged ones.""",
         ),
         (
             2,
-            """The promise: gives an error in MPa from rows that had no part in the choice, by a
-            locked test set or by nesting (1). Names a limit that is specific to this table or this
-            use (1).""",
+            """The promise: gives an error in MPa from rows that were not used to choose the model,
+            by a separate test set or by nested cross-validation (1). Names a limit that is specific
+            to this table or this use (1).""",
         ),
     ],
     model_answer="""
-        **The table.** There are no gaps. I dropped the exact repeats, which left 1,005 rows. Many
-        mixes were crushed at several ages, and some appear again with their amounts rounded. With
-        amounts rounded to the kilogram there are only 355 mixes. Age has a long tail, but old
-        samples are real, so I kept them.
+        **The table.** There are no missing values. I dropped the exact repeats, which left 1,005
+        rows. Many mixes were crushed at several ages, and some appear again with their amounts
+        rounded. With amounts rounded to the kilogram there are only 355 mixes. Age has a long tail,
+        but old samples are real, so I kept them.
 
         **The test.** The laboratory will ask about new mixes, so each split keeps a mix's rows
-        together. I locked a fifth of the mixes away, and compared models on 20 grouped splits of
-        the rest. Every step is inside a pipeline. I use RMSE, since a large miss matters most.
+        together. I kept a fifth of the mixes for a final test, and compared models on 20 grouped
+        splits of the rest. Every step is inside a pipeline. I use RMSE, because large errors matter
+        most.
 
         **A belief.** "A logarithm helps a long-tailed feature." I predicted that it would, because
         concrete hardens quickly at first and then slowly. The logarithm of age lowered a ridge
@@ -68,18 +72,18 @@ exercise = Written(
         relationship.
 
         **The choice.** Guessing the mean scores 16.2. Splines on top of the logarithm score 6.6,
-        and lead the line with that logarithm by 0.7, with a corrected standard error of 0.2. A
+        and beat the line with that logarithm by 0.7, with a corrected standard error of 0.2. A
         small forest scores 6.8. The splines' lead of 0.2 over it has a standard error of 0.3, so
-        that is a tie, and I chose the splines because their curves can be drawn and checked.
+        there is no clear winner. I chose the splines because their curves can be drawn and checked.
         Shuffled splits would have chosen the forest, at 5.4 against 5.9: they let it look up the
         same mix at another age.
 
-        **The promise.** On the locked mixes, used once, the RMSE was 6.0 MPa. Such a score moves
-        by about 0.6 between splits, so expect 6 to 7. For one sample in twenty the concrete was
-        weaker than predicted by 9.6 MPa or more, which is the dangerous direction. Use the model
-        to choose which mixes to crush, never in place of crushing them. Do not trust it beyond the
-        amounts and ages in the table, or with other materials or curing, which the table does not
-        record.
+        **The promise.** On the final test mixes, used once, the RMSE was 6.0 MPa. Such a score
+        moves by about 0.6 between splits, so expect 6 to 7. For one sample in twenty the concrete
+        was weaker than predicted by 9.6 MPa or more, which is the dangerous direction. Use the
+        model to choose which mixes to crush, never in place of crushing them. Do not trust it
+        beyond the amounts and ages in the table, or with other materials or curing, which the table
+        does not record.
 
         ```python
         from sklearn.dummy import DummyRegressor

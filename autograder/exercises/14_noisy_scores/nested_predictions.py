@@ -21,32 +21,37 @@ def nested_predictions(samples: Table, splits: Any) -> Array:
 
 exercise = Exercise(
     nested_predictions,
-    title="Find the bug: a search that saw the answers",
+    title="Find the bug: a search that used the test rows",
     statement="""
-        `samples` holds 60 invented samples of wheat, in random order: their `protein`, and the
-        light that they absorb in several bands, all on one scale. In `splits`, each row is a test
-        row exactly once. Return each row's prediction from the split that tests it, shape
-        `(len(samples),)`. Use any linear model and any search, provided that the function behaves:
+        `samples` is a DataFrame of 60 invented samples of wheat, in random order. The target is
+        `protein`. The other columns measure how much light a sample absorbs in several bands
+        (colours). They are all on the same scale.
 
-        - **It is tuned.** Some tables need almost no penalty (a ridge `alpha` of 0.001), and some
-          a heavy one (100). The predictions must lie near the protein that a perfect laboratory
-          would find. A ridge model with a well-chosen `alpha` passes easily.
-        - **It is nested.** Changing the protein of one split's test rows does not change the
-          predictions for those rows. Fix the seed of anything random.
+        In `splits`, each row is a test row exactly once. For each row, return the prediction from
+        the split in which it is a test row, shape `(len(samples),)`. You may use any linear model
+        and any search. Your function must meet two requirements:
 
-        A grid of four or five values keeps the checks quick. The code below tunes, and
-        cross-validates, and is not nested.
+        - **It is tuned.** Some tables need almost no penalty (a ridge `alpha` of 0.001). Others
+          need a large penalty (100). Your predictions must be close to the true protein, without
+          the measurement noise. A ridge model with a well-chosen `alpha` passes easily.
+        - **It is nested.** If we change the protein of any split's test rows, the predictions for
+          those rows do not change. If you use anything random, fix its seed.
+
+        Use a grid of four or five values, so that the checks are quick. The code below tunes and
+        cross-validates, but it is not nested.
     """,
     results=[Result("predictions")],
     hints=[
-        "Which rows had a vote on `best_estimator_`? Which rows is it then tested on?",
-        "A search has `fit` and `predict`, like any model. What else could be cross-validated?",
-        """Build the search, with inner folds of its own, and do not fit it. Hand the search itself
-        to the outer cross-validation, which fits a copy on each split's training rows.""",
+        "Which rows were used to choose `best_estimator_`? On which rows is it then tested?",
+        "A search has `fit` and `predict`, like any model. So what else could you cross-validate?",
+        """Create the search with its own inner folds, and do not fit it. Pass the search itself to
+        the outer cross-validation. That fits a copy of the search on the training rows of each
+        split.""",
     ],
     reasoning="""
-        Each outer split gets its own search, and perhaps its own alpha. The inner folds divide
-        only that split's training rows, so they cannot be `splits`, which numbers all the rows.
+        Each outer split gets its own search, and may choose its own alpha. The inner folds divide
+        only the training rows of that split. So they cannot be `splits`, whose positions refer to
+        the whole table.
     """,
     slow=True,
 )
@@ -101,23 +106,23 @@ def tuned(rng: Rng) -> Cases:
     splits, (samples, truth) = folds(rng, ROWS, 3), _faint(rng)
     yield score_case(samples, splits, truth=truth, limit=0.45, note="needs almost no penalty")
     samples, truth = _noisy(rng, splits)
-    yield score_case(samples, splits, truth=truth, limit=0.85, note="needs a heavy penalty")
+    yield score_case(samples, splits, truth=truth, limit=0.85, note="needs a large penalty")
 
 
-@exercise.part("test rows have no vote", points=2)
+@exercise.part("test rows do not affect the model", points=2)
 def nested(rng: Rng) -> Cases:
     splits, (samples, truth) = folds(rng, ROWS, 3), _faint(rng)
-    rows = splits[0][1]
-    # Reversed and doubled, so that any search which sees these rows finds no pattern at all.
-    changed = np.where(np.isin(np.arange(ROWS), rows), 36 - 2 * truth, samples["protein"])
     yield score_case(samples, splits, truth=truth, limit=1.5)
-    yield agreement(
-        [samples, splits],
-        [samples.assign(protein=changed.round(2)), splits],
-        rows=rows,
-        second_rows=rows,
-        note="the first split's test rows, before and after their protein is changed",
-    )
+    for which, (_, rows) in {"first": splits[0], "last": splits[-1]}.items():
+        # Reversed and doubled, so that any search which sees these rows finds no pattern at all.
+        changed = np.where(np.isin(np.arange(ROWS), rows), 36 - 2 * truth, samples["protein"])
+        yield agreement(
+            [samples, splits],
+            [samples.assign(protein=changed.round(2)), splits],
+            rows=rows,
+            second_rows=rows,
+            note=f"the {which} split's test rows, before and after their protein is changed",
+        )
 
 
 def _arrays(samples: Table) -> tuple[Array, Array]:
@@ -143,9 +148,9 @@ NESTED, FITTING = "Nested cross-validation", "Overfitting and underfitting"
 
 @exercise.show_bug
 @exercise.mistake(
-    """A row's own protein reaches its prediction. Most likely the search ran once on all the rows,
-    and only its winner was cross-validated. (Shuffled inner folds with no seed can also do
-    this.)""",
+    """A row's prediction changes when the protein of its test fold changes. Usually the search ran
+    only once, and used those rows. Each split needs its own search. (Shuffled inner folds with no
+    seed can also cause this.)""",
     section=NESTED,
     by_symptom=True,
 )
@@ -156,7 +161,9 @@ def tuned_on_all_rows(samples: Table, splits: Any) -> Array:
 
 
 @exercise.mistake(
-    "Your model seems to predict the very rows that it was fitted on.", section=FITTING
+    """Does your model predict the same rows that it was fitted on? Each row must be predicted by a
+    model that did not see it.""",
+    section=FITTING,
 )
 def fitted_on_all_rows(samples: Table, splits: Any) -> Array:
     X, y = _arrays(samples)
@@ -164,7 +171,8 @@ def fitted_on_all_rows(samples: Table, splits: Any) -> Array:
 
 
 @exercise.mistake(
-    "You seem to use one middling penalty for every table. Let each table's search choose.",
+    """Your predictions are poor on tables that need a very small or a very large penalty. Do you
+    use one penalty for every table? Let a search choose it for each table.""",
     section="Grid search over a pipeline",
 )
 def not_tuned(samples: Table, splits: Any) -> Array:
@@ -172,7 +180,8 @@ def not_tuned(samples: Table, splits: Any) -> Array:
 
 
 @exercise.mistake(
-    "Your penalty seems too heavy for a faint signal. Does the search reach down to 0.001?",
+    """Your predictions are poor on the table that needs almost no penalty. Does your grid include a
+    value as small as 0.001?""",
     section=FITTING,
 )
 def penalty_too_heavy(samples: Table, splits: Any) -> Array:
@@ -180,8 +189,9 @@ def penalty_too_heavy(samples: Table, splits: Any) -> Array:
 
 
 @exercise.mistake(
-    """Your penalty seems too light for many noisy bands. Does the search reach up to 100, and judge
-    on held-out rows? The training error always prefers no penalty.""",
+    """Your predictions are poor on the table with many noisy bands. Does your grid include a value
+    as large as 100? Does the search score on held-out rows? The training error is always lowest
+    with no penalty.""",
     section=FITTING,
 )
 def penalty_too_light(samples: Table, splits: Any) -> Array:
@@ -189,8 +199,8 @@ def penalty_too_light(samples: Table, splits: Any) -> Array:
 
 
 @exercise.mistake(
-    """Your predictions seem to be in the order of the folds. Put each back at its row's
-    position.""",
+    """Are your predictions in the order of the folds? Put each prediction at the position of its
+    row.""",
     section=NESTED,
 )
 def in_fold_order(samples: Table, splits: Any) -> Array:
@@ -198,9 +208,9 @@ def in_fold_order(samples: Table, splits: Any) -> Array:
 
 
 @exercise.mistake(
-    """A row's position is out of range. Did you give `splits` to the inner search too? That search
-    sees only one split's training rows, and `splits` numbers them all. Give it folds of its own,
-    such as `cv=3`.""",
+    """A row position is out of range. Did you also give `splits` to the inner search? That search
+    gets only the training rows of one split, but `splits` refers to the whole table. Give it its
+    own folds, such as `cv=3`.""",
     section=NESTED,
 )
 def outer_splits_inside(samples: Table, splits: Any) -> Array:

@@ -25,31 +25,36 @@ def oversampled_report(patients: Table, k: int) -> Pair:
 
 exercise = Exercise(
     oversampled_report,
-    title="Find the bug: a screening test that is too good",
+    title="Find the bug: a medical test that looks too good",
     statement="""
-        `patients` is a DataFrame of invented patients, in random order. `ill` is 1 for a tenth of
-        them and 0 for the rest. The other columns are test results, all on one scale.
+        `patients` is a DataFrame of invented patients, in random order. The last column, `ill`, is
+        1 for a tenth of them and 0 for the others. The other columns are test results, all on the
+        same scale.
 
-        A clinic plans to copy its ill patients until the classes are level, and then fit
-        `KNeighborsClassifier(k)`. Estimate by cross-validation the `precision` and `recall`
-        that this will have on new patients, of whom a tenth are ill.
+        A clinic plans to copy its ill patients until both classes have the same size. Then it will
+        fit `KNeighborsClassifier(k)`. Use cross-validation to estimate the `precision` and the
+        `recall` of this plan on new patients. A tenth of the new patients will be ill.
 
-        Choose your own folds (five or more) and your own way of copying. A fold may hold no ill
-        patient, so pool the predictions of all the folds and score them once. Each estimate must
-        be within 0.2 of what the plan delivers. The code below reports a fine screening test even
-        when the results are pure noise.
+        Choose your own folds (five or more), and your own way of copying. A fold may contain no ill
+        patient. So collect the predictions of all folds, and score them together. Each estimate
+        must be within 0.2 of the true value.
+
+        The code below reports a good precision and recall even when the test results are only
+        noise.
     """,
     results=[Result("precision"), Result("recall")],
     hints=[
-        "Take one ill patient in a test fold. Who are that patient's nearest neighbours?",
-        """Split first. Only a fold's training rows are copied, and its test rows stay as they are.
-        A pipeline cannot add rows, so write the loop yourself.""",
-        """For each fold: repeat the ill training rows until they match the well ones in number,
-        fit, and predict the untouched test rows. Then score all the predictions together.""",
+        "Think of one ill patient in a test fold. Who are the nearest neighbours of that patient?",
+        """Split first. Copy only training rows, and leave the test rows unchanged. A pipeline
+        cannot add rows, so write the loop yourself.""",
+        """In each fold, repeat the ill training rows until there are as many as healthy training
+        rows. Fit the model, and predict the test rows. At the end, score all the predictions
+        together.""",
     ],
     reasoning="""
-        Copies made after the split cannot cross it, and the test rows keep the real prevalence.
-        `np.resize` repeats the ill rows in turn. Drawing them at random is as good.
+        We make the copies after the split, so no copy of a test row is in the training rows. The
+        test rows keep the real prevalence. `np.resize` repeats the ill rows in order. Drawing them
+        at random is equally good.
     """,
     slow=True,
 )
@@ -90,9 +95,12 @@ def _delivered(patients: Table, k: int) -> Array:
     return np.mean([_report(patients, k, _soundly, splitter) for splitter in splitters], axis=0)
 
 
-@exercise.part("a test that cannot miss")
+@exercise.part("ill patients who are easy to find")
 def clear_cut(rng: Rng) -> Cases:
-    patients, note = _patients(rng, ROWS, shift=20), "the ill have far more iron than the well"
+    patients, note = (
+        _patients(rng, ROWS, shift=20),
+        "ill patients have far more iron than the others",
+    )
     for result in (0, 1):
         yield score_case(patients, 5, truth=1, limit=LIMIT, result=result, note=note)
 
@@ -101,12 +109,14 @@ def clear_cut(rng: Rng) -> Cases:
 def precision(rng: Rng) -> Cases:
     patients = _patients(rng, ROWS, shift=2.4)
     truth = _delivered(patients, 45)[0]
-    yield score_case(patients, 45, truth=truth, limit=LIMIT, note="the iron is a good clue")
+    yield score_case(
+        patients, 45, truth=truth, limit=LIMIT, note="iron is a strong sign of illness"
+    )
 
 
-@exercise.part("recall on patients not seen before", points=2)
+@exercise.part("recall on new patients", points=2)
 def recall(rng: Rng) -> Cases:
-    for shift, k, note in [(0, 3, "the results are pure noise"), (1.3, 45, "a fair clue")]:
+    for shift, k, note in [(0, 3, "the results are only noise"), (1.3, 45, "iron is a weak sign")]:
         patients = _patients(rng, ROWS, shift)
         truth = _delivered(patients, k)[1]
         yield score_case(patients, k, truth=truth, limit=LIMIT, result=1, note=note)
@@ -151,8 +161,9 @@ SECTION = "Oversampling"
 
 @exercise.show_bug
 @exercise.mistake(
-    """You seem to copy before you split. Each ill test patient then has copies among the training
-    rows, and half of the test patients are ill.""",
+    """Your estimates are not what new patients would give. Do you copy the ill patients before you
+    split? Then the training rows contain copies of the ill test patients, and half of the test
+    patients are ill.""",
     section=SECTION,
 )
 def copied_before_the_split(patients: Table, k: int) -> Pair:
@@ -164,8 +175,8 @@ def copied_before_the_split(patients: Table, k: int) -> Pair:
 
 
 @exercise.mistake(
-    """You seem to level the test rows as well. Precision depends on prevalence, and only a tenth of
-    new patients are ill.""",
+    """Your precision is not what new patients would give. Do you copy ill patients in the test rows
+    too? Precision depends on the prevalence, and only a tenth of new patients are ill.""",
     section=SECTION,
 )
 def test_rows_copied(patients: Table, k: int) -> Pair:
@@ -173,8 +184,8 @@ def test_rows_copied(patients: Table, k: int) -> Pair:
 
 
 @exercise.mistake(
-    """Your figures look like those of a model that seldom says "ill". Are the training rows level?
-    Copy the ill ones within each fold.""",
+    """Your estimates do not match the clinic's plan. Do both classes have the same size in your
+    training rows? Copy the ill training rows in each fold.""",
     section=SECTION,
 )
 def not_oversampled(patients: Table, k: int) -> Pair:
@@ -182,8 +193,8 @@ def not_oversampled(patients: Table, k: int) -> Pair:
 
 
 @exercise.mistake(
-    """Your recall is off. If it is too good, the ill test patients are probably among the training
-    rows. Make the copies from the fold's training rows, not from the whole table.""",
+    """Your recall is not what new patients would give. If it is too high, the training rows
+    probably contain ill test patients. Make the copies only from the training rows of the fold.""",
     section=SECTION,
 )
 def copies_from_all_rows(patients: Table, k: int) -> Pair:
@@ -191,7 +202,7 @@ def copies_from_all_rows(patients: Table, k: int) -> Pair:
 
 
 @exercise.mistake(
-    "Your two results seem to be swapped. Precision comes first.",
+    "Are your two results in the right order? The precision comes first.",
     section="Precision and recall",
     lesson="08",
 )
@@ -200,9 +211,9 @@ def swapped(patients: Table, k: int) -> Pair:
 
 
 @exercise.mistake(
-    """Your recall goes wrong only when few patients are ill. The usual cause is averaging the
-    folds' scores: a fold with no ill patient counts as 0. Pool the predictions of all the folds,
-    and score them once.""",
+    """Your recall is wrong only when few patients are ill. Usually the cause is a mean of the
+    scores of the folds: a fold with no ill patient counts as 0. Collect the predictions of all
+    folds, and score them together.""",
     section=SECTION,
 )
 def folds_averaged(patients: Table, k: int) -> Pair:

@@ -24,29 +24,37 @@ def paired_gain(sales: Table, extra: str, splits: Any) -> Pair:
 
 exercise = Exercise(
     paired_gain,
-    title="Is the new column worth having?",
+    title="Does the new column help?",
     statement="""
-        `sales` is a DataFrame of numbers. One column is `price`, and the others are features, of
-        which `extra` names one. `splits` is a list of at least two pairs: the positions of the
-        training rows, and of the test rows. All the splits have the same sizes. scikit-learn
+        `sales` is a DataFrame of numbers. One column is `price`, and the others are features. There
+        are at least two features. `extra` is the name of one of them.
+
+        `splits` is a list of at least two pairs. Each pair holds the positions of the training
+        rows, and the positions of the test rows. All splits have the same sizes. scikit-learn
         accepts such a list as `cv`.
 
-        On each split, find the test RMSE of `LinearRegression` without `extra`, and with it. The
-        split's gain is the first minus the second. Return the mean `gain`, and its standard
-        `error` with Nadeau and Bengio's correction, as in the lesson.
+        On each split, compute the test RMSE of `LinearRegression` without the column `extra`, and
+        with it. The gain on that split is the first RMSE minus the second. It can be negative.
+        Return two numbers:
+
+        - `gain`: the mean of the gains;
+        - `error`: the standard error of that mean, with Nadeau and Bengio's correction, as in the
+          lesson.
     """,
     results=[Result("gain", floor=1), Result("error", floor=1)],
     hints=[
-        "Both models must meet the same splits. What is it that you take the spread of?",
-        """`cross_val_score` can return each split's RMSE, negated. The error is made from the
-        standard deviation of the differences, dividing by one less than their number.""",
-        """Score the table without the extra column and with it. Subtract, split by split. Take the
-        mean. Multiply the standard deviation by the square root of: one over the number of
-        splits, plus the test size over the training size.""",
+        """Both models must use the same splits. Which numbers do you need the standard deviation
+        of?""",
+        """`cross_val_score` can return the RMSE of each split, with a minus sign. The standard
+        error uses the standard deviation of the gains, with the divisor n - 1.""",
+        """Score the table without the extra column, and with it. Subtract the scores on each split,
+        and take the mean. For the error, add 1 / (number of splits) and (test size) / (training
+        size). Multiply the square root of this sum by the standard deviation of the gains.""",
     ],
     reasoning="""
-        Subtracting first cancels the luck that the two models share. The second term under the root
-        does not shrink with more splits, because they bring no new houses.
+        Both models have the same luck on a split, so it cancels when we subtract. The second term
+        under the square root does not become smaller with more splits, because more splits bring no
+        new houses.
     """,
     slow=True,
 )
@@ -60,12 +68,20 @@ def _sales(rng: Rng, rows: int) -> Table:
     )
 
 
+def _with_a_harmful_column(rng: Rng) -> tuple[Table, str, Any]:
+    while True:
+        sales, splits = _sales(rng, 15), folds(rng, 15, 3)
+        if _gains(sales, "month", splits).mean() < -0.1:
+            return sales, "month", splits
+
+
 @exercise.part("the gain and its standard error", points=3)
 def ordinary(rng: Rng) -> Cases:
     yield case(_sales(rng, 12).drop(columns="month"), "age", folds(rng, 12, 3))
     splitter = ShuffleSplit(4, test_size=0.3, random_state=int(rng.integers(10**6)))
     yield case(_sales(rng, 40), "month", list(splitter.split(np.arange(40))))
     yield case(_sales(rng, 30), "size", folds(rng, 30, 2))
+    yield case(*_with_a_harmful_column(rng), note="the extra column makes the model worse")
 
 
 def _squared_errors(sales: Table, extra: str, splits: Any) -> Array:
@@ -108,8 +124,8 @@ SECTION = "Compare models on the same splits"
 
 
 @exercise.mistake(
-    """Your gain has the wrong sign. A useful column lowers the RMSE, and scikit-learn's scorer
-    returns the RMSE negated.""",
+    """Your gain has the wrong sign. A useful column lowers the RMSE, and has a positive gain.
+    Remember that scikit-learn returns the RMSE with a minus sign.""",
     section="The score depends on the split",
 )
 def sign_reversed(sales: Table, extra: str, splits: Any) -> Pair:
@@ -117,7 +133,7 @@ def sign_reversed(sales: Table, extra: str, splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    "This standard error treats the splits as independent. They share rows, so it is too small.",
+    "Your standard error treats the splits as independent. They share rows, so it is too small.",
     section=SECTION,
 )
 def uncorrected(sales: Table, extra: str, splits: Any) -> Pair:
@@ -130,8 +146,8 @@ def uncorrected_over_n(sales: Table, extra: str, splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    """Your standard deviation divides by the number of splits, as NumPy does unless told. This
-    formula divides by one fewer.""",
+    """Your standard deviation uses the divisor n, which is NumPy's default. This formula needs the
+    divisor n - 1.""",
     section=SECTION,
 )
 def divides_by_n(sales: Table, extra: str, splits: Any) -> Pair:
@@ -139,7 +155,7 @@ def divides_by_n(sales: Table, extra: str, splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    "Your correction is the test rows over all the rows. It should be over the training rows.",
+    "Your correction divides the test rows by all the rows. Divide by the training rows.",
     section=SECTION,
 )
 def share_of_all_rows(sales: Table, extra: str, splits: Any) -> Pair:
@@ -147,7 +163,7 @@ def share_of_all_rows(sales: Table, extra: str, splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    "You use the lesson's 80/20 ratio. Read the sizes from the splits that you are given.",
+    "You use the lesson's 80/20 split. Take the sizes from the splits that you are given.",
     section=SECTION,
 )
 def ratio_copied(sales: Table, extra: str, splits: Any) -> Pair:
@@ -155,8 +171,8 @@ def ratio_copied(sales: Table, extra: str, splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    """You add the two models' variances, as if each had its own splits. Subtract split by split
-    first, so that their shared luck cancels.""",
+    """You add the variances of the two models, as if each had its own splits. First subtract the
+    two scores on each split. Then take the standard deviation of the differences.""",
     section=SECTION,
 )
 def unpaired(sales: Table, extra: str, splits: Any) -> Pair:
@@ -164,13 +180,15 @@ def unpaired(sales: Table, extra: str, splits: Any) -> Pair:
     return first[0] - second[0], np.hypot(first[1], second[1])
 
 
-@exercise.mistake("You compare mean squared errors. Take their roots first.", section=SECTION)
+@exercise.mistake(
+    "You compare mean squared errors. Take their square roots first.", section=SECTION
+)
 def no_root(sales: Table, extra: str, splits: Any) -> Pair:
     return _summary(np.subtract(*_squared_errors(sales, extra, splits)), splits)
 
 
 @exercise.mistake(
-    "You compare R², which `cross_val_score` reports unless it is given a `scoring`.",
+    "You compare R² scores. `cross_val_score` returns R² unless you pass `scoring`.",
     section="The score depends on the split",
 )
 def default_scoring(sales: Table, extra: str, splits: Any) -> Pair:

@@ -25,32 +25,37 @@ def rehearse_new_buildings(flats: Table) -> Array:
 
 exercise = Exercise(
     rehearse_new_buildings,
-    title="A rehearsal for new buildings",
+    title="Cross-validation for new buildings",
     statement="""
-        `flats` is a DataFrame of about 130 invented flats, with the columns `street`, `number`
-        (of the building in its street), `size` and `rent`. A letting agent wants to price flats
-        in buildings that are new to them, in the streets that they already know.
+        `flats` is a DataFrame of about 130 invented flats (apartments). Its columns are `street`,
+        `number`, `size` and `rent`. `number` is the number of the building in its street.
 
-        Rehearse that by cross-validation. Return an out-of-fold prediction of each flat's rent,
-        shape `(len(flats),)`. Use any model and any folds, provided that the function behaves:
+        An agency wants to predict the rents of flats in buildings that are new to it. These
+        buildings are in streets that it already knows. Use cross-validation to test a model for
+        this situation.
 
-        - **It predicts.** Its RMSE is at most 60% of the standard deviation of the rents. Size
-          matters, and so may the street.
-        - **It rehearses real use.** Changing the rents in one building does not change the
-          predictions for that building. Fix the seed of anything random.
+        For each flat, return the rent that is predicted when the flat is in the test fold, shape
+        `(len(flats),)`. You may use any model and any folds. Your function must meet two
+        requirements:
+
+        - **It predicts well.** Its RMSE is at most 60% of the standard deviation of the rents. The
+          size affects the rent. The street may affect it too.
+        - **It tests on new buildings.** If we change the rents in one building, the predictions for
+          that building do not change. If you use anything random, fix its seed.
     """,
     results=[Result("rents")],
     hints=[
-        "What will be new in real use? No single column of the table names it.",
-        """A building is a street and a number together. Its flats must share a fold, while each
-        street must be spread over several.""",
-        """Make one label for each pair of street and number. Put a one-hot street and the size in a
-        pipeline with a linear model. Get out-of-fold predictions with a grouped splitter, and
-        pass it the labels.""",
+        "What will be new in real use? No single column of the table identifies it.",
+        """A street and a number together identify a building. All flats of a building must be in
+        the same fold. Each street must be in several folds.""",
+        """Make one label for each pair of street and number. Build a pipeline with the one-hot
+        encoded street, the size and a linear model. Get cross-validated predictions with a grouped
+        splitter, and pass your labels as the groups.""",
     ],
     reasoning="""
-        Grouping too finely leaks a building's rents. Grouping too coarsely, by street, hides what
-        the agent will really know, and makes the model look worse than it is.
+        If the groups are smaller than a building, the rents of that building leak into its
+        predictions. If the groups are whole streets, the model cannot learn about the street. The
+        agency does know the street, so that test would be too difficult.
     """,
     slow=True,
 )
@@ -76,20 +81,20 @@ def _predicted_well(flats: Table, note: str) -> Cases:
     yield score_case(flats, truth=flats["rent"], limit=SHARE * flats["rent"].std(), note=note)
 
 
-@exercise.part("size counts")
+@exercise.part("the size affects the rent")
 def by_size(rng: Rng) -> Cases:
-    return _predicted_well(_flats(rng, premium=0), "the streets are alike")
+    return _predicted_well(_flats(rng, premium=0), "all streets cost the same")
 
 
-@exercise.part("the street counts")
+@exercise.part("the street affects the rent")
 def by_street(rng: Rng) -> Cases:
-    return _predicted_well(_flats(rng, premium=350), "two streets are far dearer")
+    return _predicted_well(_flats(rng, premium=350), "two streets are much more expensive")
 
 
-@exercise.part("a building's own rents are unseen", points=2)
+@exercise.part("a building's own rents are not used", points=2)
 def unseen(rng: Rng) -> Cases:
     flats = _flats(rng, premium=0)
-    yield from _predicted_well(flats, "the streets are alike")
+    yield from _predicted_well(flats, "all streets cost the same")
     address = flats.groupby(["street", "number"]).size().idxmax()
     inside = (flats["street"] == address[0]) & (flats["number"] == address[1])
     flats = pd.concat([flats[inside][:1], flats[~inside], flats[inside][1:]])
@@ -138,9 +143,9 @@ SECTION = "Folds that resemble real use"
 
 
 @exercise.mistake(
-    """A building's rents reach its own predictions, so its flats seem to fall in different folds.
-    You need both a grouped splitter and `groups`: with `cv=5`, the groups are ignored. (Folds or a
-    model with no seed do this too.)""",
+    """The predictions for a building change when its own rents change. Are its flats in different
+    folds? You need both a grouped splitter and `groups`. With `cv=5`, the groups are ignored.
+    (Folds or a model with no seed can also cause this.)""",
     section=SECTION,
     by_symptom=True,
 )
@@ -149,8 +154,8 @@ def ungrouped_folds(flats: Table) -> Array:
 
 
 @exercise.mistake(
-    """You seem to hold out whole streets. The agent knows the streets, so that test is harder than
-    real use. Hold out buildings.""",
+    """Do you hold out whole streets? The agency knows the streets, so that test is more difficult
+    than real use. Hold out buildings.""",
     section=SECTION,
 )
 def grouped_by_street(flats: Table) -> Array:
@@ -163,8 +168,8 @@ def more_folds_than_streets(flats: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your model seems not to use the street. It is known for a new building, and can matter more
-    than the size.""",
+    """Your predictions are poor when the street affects the rent. Does your model use the street?
+    The street of a new building is known, and it can matter more than the size.""",
     section="Turning words into numbers",
     lesson="07",
 )
@@ -173,8 +178,8 @@ def street_ignored(flats: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your folds may be sound, but a feature seems to be made from the rents of the whole table,
-    such as each street's mean. Learn it inside the folds.""",
+    """The predictions for a building change when its own rents change. Is a feature computed from
+    all the rents, such as the mean rent of each street? Compute it inside each fold.""",
     section="Target encoding",
     lesson="02",
 )
@@ -184,7 +189,8 @@ def street_means_from_all_rows(flats: Table) -> Array:
 
 
 @exercise.mistake(
-    "You predict the very rows that the model was fitted on. Each needs a fold that holds it out.",
+    """Does your model predict the same rows that it was fitted on? Each flat must be predicted by a
+    model that did not see its building.""",
     section="Overfitting and underfitting",
 )
 def no_folds(flats: Table) -> Array:

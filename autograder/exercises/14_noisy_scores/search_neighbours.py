@@ -25,32 +25,34 @@ def search_neighbours(train: Table, test: Table, ks: list[int], splits: Any) -> 
 
 exercise = Exercise(
     search_neighbours,
-    title="Search a pipeline",
+    title="Grid search over a pipeline",
     statement="""
-        `train` is a DataFrame of numbers, one of them `price`, and `test` has the other columns.
-        `splits` divides the rows of `train`, as in the last exercise. The candidates are k-NN
-        models with each number of neighbours in the list `ks`, without and with a
-        `StandardScaler`. Return:
+        `train` is a DataFrame of numbers. One column is `price`, and the others are features.
+        `test` has the same features. `splits` divides the rows of `train`, as in the last exercise.
 
-        - `errors`, shape `(2, len(ks))`: each candidate's test RMSE, averaged over `splits`. Row
-          0 is unscaled and row 1 is scaled, and the columns follow the order of `ks`;
-        - `prices`, shape `(len(test),)`: the predictions of the best candidate, once it has been
-          fitted on the whole of `train`.
+        The candidates are k-NN models. Try each number of neighbours in the list `ks`, once without
+        a `StandardScaler` and once with it. Return two results:
 
-        No two candidates tie. Use `GridSearchCV`, or loops of your own.
+        - `errors`, shape `(2, len(ks))`: the test RMSE of each candidate, averaged over `splits`.
+          Row 0 is without the scaler, and row 1 is with it. The columns are in the order of `ks`.
+        - `prices`, shape `(len(test),)`: the predictions of the best candidate for `test`. Fit that
+          candidate on all of `train` first.
+
+        No two candidates have the same error. You may use `GridSearchCV`, or your own loops.
     """,
     results=[Result("errors"), Result("prices")],
     hints=[
-        "The scaler learns from data. Where must it be, if no held-out row is to reach it?",
+        "The scaler learns from data. Where must it be, so that it never sees a held-out row?",
         """After a search, look at `pd.DataFrame(search.cv_results_)`. Which candidate is in which
-        row, and what sign do the scores have?""",
-        """Search a pipeline of a scaler and k-NN, with "passthrough" as the other choice of
-        scaler. Negate the mean test scores, and arrange them by scaler and by k. The search has
-        already refitted its winner, so it can predict.""",
+        row? What sign do the scores have?""",
+        """Make a pipeline of a scaler and k-NN. In the search, use "passthrough" as the other
+        choice for the scaler. Change the sign of the mean test scores, and arrange them by scaler
+        and by k. The search has already fitted its best candidate on all rows, so it can
+        predict.""",
     ],
     reasoning="""
-        A list of grids is searched in order, which puts all the unscaled candidates first. Within
-        one grid, the settings are sorted by name and the last one changes fastest.
+        `GridSearchCV` goes through a list of grids in order, so all the unscaled candidates come
+        first. Inside one grid, it sorts the settings by name, and changes the last setting fastest.
     """,
     slow=True,
 )
@@ -71,13 +73,17 @@ def _arguments(rng: Rng, rows: int, ks: list[int], ageing: float) -> list[Any]:
 
 @exercise.part("every candidate's error, and the winner's prices", points=3)
 def ordinary(rng: Rng) -> Cases:
-    yield case(*_arguments(rng, 30, [2, 9], ageing=0), note="age has no bearing on price")
+    yield case(*_arguments(rng, 30, [2, 9], ageing=0), note="age does not affect the price")
     yield case(*_arguments(rng, 45, [12, 1, 4], ageing=3), note="age matters most")
+    train, test, ks, splits = _arguments(rng, 31, [3], ageing=3)
+    train, test = (table.rename(columns={"size": "lot_area"}) for table in (train, test))
+    yield case(train, test[:1], ks, splits, note="other features, one k and one test row")
 
 
 def _knn(train: Table, test: Table, k: int, scaled: int, seen: Table = None) -> Array:
-    A, B = (table[["size", "age"]].to_numpy() for table in (train, test))
-    unit = (A if seen is None else seen[["size", "age"]].to_numpy()).std(axis=0) if scaled else 1
+    features = train.columns.drop("price")
+    A, B = (table[features].to_numpy() for table in (train, test))
+    unit = (A if seen is None else seen[features].to_numpy()).std(axis=0) if scaled else 1
     nearest = (((B[:, None] - A) / unit) ** 2).sum(axis=2).argsort(axis=1)[:, :k]
     return np.asarray(train["price"].to_numpy()[nearest].mean(axis=1))
 
@@ -122,7 +128,7 @@ SECTION = "Grid search over a pipeline"
 
 
 @exercise.mistake(
-    "You scale all of `train` before the search, so each held-out fold has a say in the scales.",
+    "You scale all of `train` before the search. So the scaler learns from the held-out rows too.",
     section=SECTION,
 )
 def scaled_before_the_search(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
@@ -131,7 +137,7 @@ def scaled_before_the_search(train: Table, test: Table, ks: list[int], splits: A
 
 
 @exercise.mistake(
-    "Your errors are negative. The scorer negates them, so that higher is better.",
+    "Your errors are negative. scikit-learn adds a minus sign, so that a higher score is better.",
     section="The score depends on the split",
 )
 def left_negated(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
@@ -140,8 +146,8 @@ def left_negated(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    """The right errors are in the wrong places. A search sorts its settings by name, and changes
-    the last one fastest. Read `cv_results_["params"]` before you reshape.""",
+    """Your errors are right, but they are in the wrong places. A search sorts its settings by name,
+    and changes the last setting fastest. Read `cv_results_["params"]` before you reshape.""",
     section=SECTION,
 )
 def reshaped_blindly(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
@@ -156,14 +162,16 @@ def reshaped_with_the_scaler_first(train: Table, test: Table, ks: list[int], spl
 
 
 @exercise.mistake(
-    "Your columns are sorted by k, as a pivot table leaves them. They must follow `ks`.",
+    "Your columns are sorted by k, as in a pivot table. They must be in the order of `ks`.",
     section=SECTION,
 )
 def sorted_by_k(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
     return in_numpy(train, test, sorted(ks), splits)
 
 
-@exercise.mistake("Your two rows are swapped. The unscaled models come first.", section=SECTION)
+@exercise.mistake(
+    "Your two rows are swapped. The models without a scaler come first.", section=SECTION
+)
 def rows_swapped(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
     errors, prices = in_numpy(train, test, ks, splits)
     return errors[::-1], prices
@@ -177,7 +185,8 @@ def default_folds(train: Table, test: Table, ks: list[int], splits: Any) -> Pair
 
 
 @exercise.mistake(
-    "The prices come from the worst candidate. The best has the lowest error.", section=SECTION
+    "Your prices come from the worst candidate. The best candidate has the lowest error.",
+    section=SECTION,
 )
 def worst_chosen(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
     errors = _errors(train, ks, splits)
@@ -185,7 +194,7 @@ def worst_chosen(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
 
 
 @exercise.mistake(
-    "The winner was last fitted on one split's training rows. Refit it on the whole of `train`.",
+    "Your best candidate is fitted on the training rows of one split. Fit it on all of `train`.",
     section=SECTION,
 )
 def not_refitted(train: Table, test: Table, ks: list[int], splits: Any) -> Pair:
