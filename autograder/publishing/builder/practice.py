@@ -74,6 +74,11 @@ class PracticeTarget:
 
 def practice_for(course: Course, lessons: list[str]) -> list[PracticeTarget]:
     """For the lessons that have families, or had them when they were last built."""
+    by_number = {lesson.partition("_")[0]: lesson for lesson in lessons}
+    for folder in {path.parent for path in family_files(course)}:
+        meant = by_number.get(folder.name.partition("_")[0])
+        if meant and not course.lesson_text(folder.name).exists():
+            raise CourseError(f"{folder} is not named after a lesson. Rename it to {meant}.")
     return [
         PracticeTarget(course, name)
         for name in lessons

@@ -47,12 +47,12 @@ class Paper:
 
     @property
     def digest(self) -> str:
-        """Of what the student is asked, and of the key."""
+        """Of who is asked what, and of the key."""
         asked = [
             (q.item.text, [o.answer for o in q.item.options], q.item.figures, q.key)
             for q in self.questions
         ]
-        return sha256(repr((asked, self.code_questions)).encode()).hexdigest()[:16]
+        return sha256(repr((self.student, asked, self.code_questions)).encode()).hexdigest()[:16]
 
 
 def minutes_for(families: Sequence[Family]) -> int:

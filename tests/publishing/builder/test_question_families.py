@@ -126,6 +126,13 @@ def test_a_deleted_family_leaves_the_practice_questions(target):
     assert practice_families(target.course, LESSON) == []
 
 
+def test_a_folder_with_a_misspelt_name_is_not_ignored(target):
+    folder = write(target, FAIR).parent
+    folder.rename(folder.with_name("20_onw"))
+    with pytest.raises(CourseError, match="Rename it to 20_own"):
+        practice_for(target.course, [LESSON])
+
+
 def test_renaming_a_cited_heading_stops_the_build(target):
     write(target, FAIR)
     target.build()
