@@ -13,31 +13,31 @@ MISTAKES = [
         pricing.no_plan_for_new_categories,
         """It works until a category turns up that training did not have. The likely cause is an
         encoder that was not told what to do with one.""",
-        "Categories that you have not met",
+        "Unseen categories",
     ),
     (
         pricing.no_plan_for_gaps,
         """It works until a row to be predicted has a gap. Any column may have one, even if it had
         none in training, so every column needs a fill value learnt from training.""",
-        "Filling gaps",
+        "Filling missing values",
     ),
     (
         pricing.rows_dropped,
         """Rows with a gap seem to get no prediction. You may drop training rows, but every row
         that you are asked about needs an answer.""",
-        "Filling gaps",
+        "Filling missing values",
     ),
     (
         pricing.two_encodings,
         """The model was fitted on one set of columns and given another. That happens when each
         table is encoded on its own, from the categories that it happens to hold.""",
-        "Categories that you have not met",
+        "Unseen categories",
     ),
     (
         pricing.first_dummy_dropped_twice,
         """Some houses seem to be priced as if they stood in another area. That happens when each
         table drops its own first category: a batch's first need not be training's.""",
-        "Categories that you have not met",
+        "Unseen categories",
     ),
     (
         pricing.numbers_only,

@@ -83,7 +83,7 @@ def with_numpy(train: Table, test: Table) -> tuple[Array, Array]:
     return np.where(gaps, np.nanmedian(train, axis=0), test), gaps
 
 
-SECTION = "Filling gaps"
+SECTION = "Filling missing values"
 
 
 @exercise.show_bug

@@ -81,7 +81,7 @@ def with_dummies(train: Table, test: Table) -> Table:
     return known.assign(other=~known.any(axis=1))
 
 
-SECTION = "Categories that you have not met"
+SECTION = "Unseen categories"
 
 
 @exercise.show_bug

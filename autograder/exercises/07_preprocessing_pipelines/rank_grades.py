@@ -77,7 +77,7 @@ def with_a_loop(grades: Table, order: list[str]) -> list[int]:
 
 
 SECTION = "Turning words into numbers"
-UNSEEN = "Categories that you have not met"
+UNSEEN = "Unseen categories"
 
 
 @exercise.show_bug

@@ -81,7 +81,7 @@ def smoothed(history: Table, houses: Table) -> Table:
 
 CHANGE = "Change one thing"
 SLICE = "Find where the errors are"
-UNSEEN = "Categories that you have not met"
+UNSEEN = "Unseen categories"
 
 
 @exercise.mistake(

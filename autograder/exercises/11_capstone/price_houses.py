@@ -196,7 +196,7 @@ def heating_left_out(history: Table, houses: Table) -> Array:
 @exercise.mistake(
     """Your encoder raises an error for a category that it has not seen. Houses in a neighbourhood
     with no past sale need a price too.""",
-    section="Categories that you have not met",
+    section="Unseen categories",
     lesson="07",
 )
 def new_area_refused(history: Table, houses: Table) -> Array:
@@ -227,7 +227,7 @@ def size_left_out(history: Table, houses: Table) -> Array:
 @exercise.mistake(
     """Do you drop the houses that have a missing value? Every listing has some missing values, and
     every house needs a price.""",
-    section="Filling gaps",
+    section="Filling missing values",
     lesson="07",
 )
 def listings_dropped(history: Table, houses: Table) -> Array:

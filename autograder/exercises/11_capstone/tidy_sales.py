@@ -124,7 +124,7 @@ def twins_merged(export: Table) -> Table:
 @exercise.mistake(
     """You filled the missing values. This table has not been split yet, so the fill value would be
     learned from test rows too. Leave the filling to the model's pipeline.""",
-    section="Filling gaps",
+    section="Filling missing values",
     lesson="07",
 )
 def filled_before_the_split(export: Table) -> Table:

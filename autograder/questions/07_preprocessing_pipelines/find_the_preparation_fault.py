@@ -62,7 +62,7 @@ PLACES = Step(
         'places = OneHotEncoder(handle_unknown="error")': "A new postcode raises an error.",
         "places = StandardScaler()": "A postcode is a category, and not an amount.",
     },
-    section="Categories that you have not met",
+    section="Unseen categories",
 )
 NEW_ROWS = Step(
     sound={"X_new = prepare.transform(new_houses)": "It applies what was learnt in training."},

@@ -5,7 +5,7 @@ from autograder.authoring import Family, Form, Option, Problem, Rng
 family = Family(
     title="A missing value goes through a pipeline",
     form=Form.NUMBER,
-    section="Filling gaps",
+    section="Filling missing values",
     text="""
     A pipeline first fills missing values with the median, and then applies min-max scaling.
     It is fitted on one training column: {{train}}.

@@ -3,7 +3,7 @@ from autograder.authoring import Family, Form, Option, Problem, Rng, require
 family = Family(
     title="A second encoder for the test rows",
     form=Form.CHANGE,
-    section="Categories that you have not met",
+    section="Unseen categories",
     minutes=2,
     text="""
     A linear model is trained on one-hot columns for the street. The encoder makes one column for
