@@ -119,7 +119,7 @@ def _show_course(console: Console, results: list[CheckedNotebook], lessons: list
 def _next_step(checked: CheckedNotebook, lessons: list[str]) -> str:
     name, where = checked.assignment, f"work/{checked.assignment}/{checked.path.name}"
     if not checked.is_readable:
-        return f"restore {where}, or move it away and run `{COURSE} start` for a blank one."
+        return f"restore {where}, or move it out of work/ and run `{COURSE} start` for a blank one."
     if not checked.path.exists():
         return f"run `{COURSE} start`, which copies {name} to work/."
     if checked.passes:

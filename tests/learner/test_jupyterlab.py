@@ -173,6 +173,3 @@ def test_the_last_cell_reports_on_the_open_file(student, page):
     last = page.locator(".jp-OutputArea-output", has_text="Ready to hand in.")
     last.wait_for(state="attached")
     assert "18 of 18" in last.text_content() and path.name in last.text_content()
-    if shot := os.environ.get("NB_SHOT"):
-        page.wait_for_timeout(1500)
-        page.screenshot(path=shot)

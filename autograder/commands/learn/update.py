@@ -22,7 +22,8 @@ def update(
     for line in news:
         typer.echo(line)
     named = [path for name in notebooks or [] for path in notebooks_named(course, name)]
-    releases = {path: release_of(course, path) for path in named} or notebooks_in_work(course)
+    in_work = notebooks_in_work(course)
+    releases = {p: in_work.get(p.absolute()) or release_of(course, p) for p in named} or in_work
     has_updated, failures = False, []
     for path, release in releases.items():
         try:

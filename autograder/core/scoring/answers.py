@@ -77,7 +77,7 @@ class ScoredNotebook:
         narrowed = copy(self._template)
         narrowed.tests = {label: tests[label] for labels in suspects.values() for label in labels}
         second = Run(first.criteria, narrowed, first.files, first.failing)
-        parts = second.score(with_checks_last(self.cells, narrowed.tests, first.too_early))
+        parts = second.score(with_checks_last(self.cells, narrowed, first.too_early))
         first.stops += second.stops
         gained = []
         for function, labels in suspects.items():
@@ -132,7 +132,7 @@ class ScoredNotebook:
             )
         if added := self._rebuilt.added:
             self.remarks.notes.append(
-                f"It was begun on an earlier version, without {', '.join(added)}."
+                f"The notebook was begun on an earlier version, without {', '.join(added)}."
             )
         if stops := list(dict.fromkeys(self.run.stops)):
             self.remarks.attention.append(f"Code was stopped in {', '.join(stops[:5])}.")

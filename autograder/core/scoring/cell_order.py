@@ -9,10 +9,10 @@ from collections.abc import Collection
 
 from nbformat import NotebookNode
 
-from autograder.core.notebook.cells import grade_id, is_test, stubs_in, written_names
+from autograder.core.notebook.cells import grade_id, is_answer, is_test, stubs_in, written_names
 from autograder.core.notebook.parser import new_cell
 from autograder.core.scoring.experiments import variables_of
-from autograder.core.scoring.master import Test
+from autograder.core.scoring.master import Template, Test
 
 CHANGED_IN_PLACE = re.compile(r"(?m)^(\w+)(?:\[.*\] *=(?!=)|\.(?:append|extend|update|add)\()")
 IMPORTS_ALL = re.compile(r"(?m)^from \S+ import \*")
@@ -55,19 +55,20 @@ def _overriding_stubs(cells: list[NotebookNode]) -> dict[int, list[str]]:
 
 
 def with_checks_last(
-    cells: list[NotebookNode], tests: Collection[str], too_early: Collection[int]
+    cells: list[NotebookNode], template: Template, too_early: Collection[int]
 ) -> list[NotebookNode]:
-    """The student's cells, then those that ran too early once more, then the `tests`."""
+    """The student's cells, then those that ran too early once more, then the template's tests."""
+    # As in the student's kernel, a cell may name a function before it has been written.
+    answers = (cell.source for cell in template.released.cells if is_answer(cell))
+    blank = [stub for source in answers for stub in stubs_in(source).values()]
     cells = [NotebookNode(cell) for cell in cells]
-    stubs_first = []  # and not dropped: a cell may name the function before it is defined
     for position, stubs in _overriding_stubs(cells).items():
         for stub in stubs:  # blank lines stay, so that line numbers do
-            stubs_first.append(new_cell("code", stub))
             cells[position].source = cells[position].source.replace(stub, "\n" * stub.count("\n"))
     repeated = [cells[position] for position in sorted(too_early)]
     return [
-        *stubs_first,
+        *(new_cell("code", stub) for stub in blank),
         *(cell for cell in cells if not is_test(cell)),
         *repeated * min(len(repeated), MOST_REPEATS),
-        *(cell for cell in cells if grade_id(cell) in tests),
+        *(cell for cell in cells if grade_id(cell) in template.tests),
     ]

@@ -126,9 +126,13 @@ def _read(path: Path) -> NotebookNode:
     try:
         notebook = nbformat.read(path, as_version=4)
     except MALFORMED:
-        raise CourseError(f"{path} is not a readable notebook: restore it.") from None
+        raise CourseError(
+            f"{path} is not a readable notebook. Restore it from a good copy."
+        ) from None
     if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")) != "python":
-        raise CourseError(f"{path} is in {language}: only nbgrader itself can grade it.")
+        raise CourseError(
+            f"{path} is in {language}, not Python. Only nbgrader itself can grade it."
+        )
     return notebook
 
 

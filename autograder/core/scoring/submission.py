@@ -23,7 +23,7 @@ def grade_submission(
     """`files` maps the paths in a student's folder to their contents."""
     opened = {clean_text(name): data for name, data in files.items() if data is not None}
     closed = [clean_text(name) for name, data in files.items() if data is None]
-    causes = [f"{name} cannot be opened: check its permissions." for name in closed]
+    causes = [f"{name} cannot be opened. Check its permissions." for name in closed]
     if any(name.endswith("/") or _is_notebook(name) for name in closed):
         return unreadable(criteria, causes[:5])
     try:
@@ -31,7 +31,9 @@ def grade_submission(
     except SandboxError:
         raise
     except Exception as error:  # whatever a file holds, the rest of the class is graded
-        return unreadable(criteria, [f"The grader failed on it: {error!r:.200}."], retry=True)
+        return unreadable(
+            criteria, [f"The grader failed on this submission: {error!r:.200}."], retry=True
+        )
 
 
 def unreadable(criteria: Criteria, causes: list[str], retry: bool = False) -> Graded:
@@ -59,7 +61,7 @@ def _grade(
         if candidate is None:
             not_handed_in(template, graded)
         elif candidate.is_master and not criteria.scores_masters:
-            note = f"{candidate.file} is the course's master, with its solutions: it earns nothing."
+            note = f"{candidate.file} is the course's master, with the solutions. It earns 0."
             _give_nothing(template, graded, note, Symptom.MASTER, candidate)
         else:
             beside = _files_beside(candidate, found, files, criteria)

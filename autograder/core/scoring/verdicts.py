@@ -123,7 +123,7 @@ def assert_verdict(test: Test, reply: dict[str, Any], ignored_stderr: str) -> fl
 def _assert_failure(test: Test, reply: dict[str, Any]) -> Failure:
     error, line = text_of(reply.get("error")), reply.get("line")
     if error == "NotImplementedError":
-        return Failure("The test meets a `raise NotImplementedError()`.", Symptom.NOT_DEFINED)
+        return Failure("The code still has `raise NotImplementedError()`.", Symptom.NOT_DEFINED)
     symptom = Symptom.FAILED_ASSERT if error == "AssertionError" else Symptom.EXCEPTION
     # Only up to the first hidden line: what follows it may show values that it set.
     visible = commonprefix([test.asserts.splitlines(), test.visible.splitlines()])

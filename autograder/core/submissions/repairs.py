@@ -30,7 +30,7 @@ from autograder.core.notebook.parser import new_cell, notebook_of
 from autograder.core.notebook.stamps import built_digests, stamped_cells
 
 REPAIRS = {
-    "unlabelled": "Cells had lost their grading metadata, and were recognised by content or place",
+    "unlabelled": "Cells had lost their grading metadata, and were found by their text or position",
     "old": "Cells had grading metadata of another nbgrader version, which was replaced",
     "foreign": "Cells from another assignment were kept as ordinary cells",
     "copied": "Cells were pasted or split, and their pieces were kept in order",

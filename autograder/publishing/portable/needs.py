@@ -48,6 +48,7 @@ def _helper_files(course: Course) -> list[Path]:
         path
         for path in sorted(helpers.rglob("*"), key=Path.as_posix)
         if path.is_file() and not any(map(is_litter, path.relative_to(helpers).parts))
+        if path.parent != helpers / "practice"  # the site's questions, which no notebook reads
     ]
 
 

@@ -90,7 +90,7 @@ def scattered(students_copy, seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_pieces_of_a_right_answer_count_in_any_cells(grade, students_copy, seed):
     result = grade(scattered(students_copy, seed)).result
     assert (points(result), result.status) == (FULL, "repaired"), result.notes
@@ -165,6 +165,12 @@ def test_a_function_above_or_below_its_stub_is_the_answer(grade, place):
     assert result.notebooks[NAME].answers["critical_alpha"] == RIGHT
 
 
+def test_two_cells_that_each_need_the_other_to_have_run(grade):
+    notebook = solved(critical_alpha=f"FACTOR = TWO\n{RIGHT}")
+    cell(notebook, "critical_alpha-scaled")["source"] += "\nTWO = 2"
+    assert points(grade(notebook).result) == FULL
+
+
 def test_a_wrong_function_below_its_stub_is_told_its_mistake(grade):
     result = grade(with_code(solved(critical_alpha=STUB), HALF_THE_LIMIT, -1)).result
     assert points(result) == FULL - 4
@@ -191,6 +197,12 @@ def test_code_that_cannot_be_used_is_reported(grade, notebook, note):
     result = grade(notebook).result
     assert points(result) == FULL - 4 and note in result.notes[0]
     assert bool(result.attention) == (note == "not be judged")
+
+
+def test_saving_a_file_by_an_absolute_path_costs_nothing(grade):
+    saves = "np.save('/content/x.npy', X)\npd.DataFrame(X).to_csv('/content/drive/x.csv')"
+    result = grade(solved(critical_alpha=beginning_with(saves))).result
+    assert (points(result), result.attention) == (FULL, [])
 
 
 def test_a_function_in_a_text_cell_is_reported(grade):

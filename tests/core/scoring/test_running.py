@@ -144,13 +144,18 @@ forge()"""
     assert (points(graded.result), graded.retry) == (FULL - 5, False)
 
 
-def test_a_lookup_of_the_visible_cases_fails_the_hidden_ones(grade, criteria):
+def test_a_lookup_of_the_visible_cases_fails_the_hidden_ones(grade, criteria, monkeypatch):
+    # Or the visible checks would notice the lookup first.
+    monkeypatch.setattr(criteria.visible["critical_alpha"], "disguise", "")
     cases = [c for part in criteria.visible["critical_alpha"].parts.values() for c in part.cases]
     known = {str(case.calls[0][0].tolist()): case.expected[0] for case in cases}
     lookup = f"def critical_alpha(X):\n    return {known}.get(str(X.tolist()), 1.0)"
     graded = grade(solved(critical_alpha=lookup))
     assert points(graded.result) == FULL - 4
-    assert "fresh inputs" in parts(graded)["critical_alpha-unscaled"].message
+    part = parts(graded)["critical_alpha-unscaled"]
+    assert "fresh inputs" in part.message
+    evidence = part.hidden_case.split("\n\n")[1]  # for the instructor alone
+    assert evidence not in part.message + shown(graded)
 
 
 def test_hidden_inputs_cannot_be_carried_into_feedback(grade, criteria):
