@@ -25,9 +25,10 @@ WATCH = """__import__("sys").path.insert(0, {root!r})
 __import__("sys").addaudithook(
     lambda event, details, seen=(_opened := []): event == "open" and seen.append(details[0])
 )"""
+# One name a line: nbclient takes quadratic time to clean up a long line of output.
 REPORT = """import json, sys
 _opened += [getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values())]
-print(json.dumps(list({str(name) for name in _opened if name})))"""
+print(json.dumps(list({str(name) for name in _opened if name}), indent=0))"""
 # What a lesson's outputs can depend on.
 USED_FOLDERS = ("helpers", "autograder/checking")
 
