@@ -8,6 +8,7 @@ from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
+from autograder.checking.guidance import hint_advice
 from autograder.checking.symptoms import Symptom
 from autograder.core.folder import COURSE, Course, shown_path
 from autograder.core.scorecard.records import ExerciseRecord, parts_to_explain
@@ -32,7 +33,7 @@ def check_and_show(course: Course, names: list[str], **changed_limits: Any) -> b
         with console.status(f"Running {escape(path.name)}"):
             results.append(check_notebook(course, path, **changed_limits))
         if names:
-            _show_notebook(console, results[-1])
+            _show_notebook(console, course, results[-1])
     if not names:
         _show_course(console, results, course.lesson_names())
     return all(checked.passes for checked in results)
@@ -55,7 +56,7 @@ def _print_warnings(console: Console, checked: CheckedNotebook) -> None:
         console.print(checked.notice, style="yellow")
 
 
-def _show_notebook(console: Console, checked: CheckedNotebook) -> None:
+def _show_notebook(console: Console, course: Course, checked: CheckedNotebook) -> None:
     record = checked.record
     if not checked.is_readable:
         console.print(
@@ -80,6 +81,8 @@ def _show_notebook(console: Console, checked: CheckedNotebook) -> None:
         for part in parts_to_explain(exercise)[:1]:
             label = "" if part.message.startswith(exercise.name) else f"{exercise.name}: "
             console.print("\n" + textwrap.indent(label + part.message, "  "))
+            if course.reference(exercise.name).exists():
+                console.print(f"\n  {hint_advice(exercise.name)}")
     console.print()
     _print_warnings(console, checked)
     left = [exercise.name for exercise in checked.unfinished]

@@ -10,13 +10,15 @@ from autograder.core.notebook.stamps import was_edited
 from autograder.core.scorecard.records import ExerciseRecord, StudentRecord
 from autograder.core.scorecard.totals import student_record, unmarked_entries
 from autograder.core.scoring.chosen_limits import limits_for
-from autograder.core.scoring.containment import grade_own_notebook
+from autograder.core.scoring.containment import grade_own_notebook, require_containment
 from autograder.core.scoring.criteria import criteria_for
 from autograder.core.scoring.master import Master, load_release
-from autograder.core.scoring.submission import not_handed_in
+from autograder.core.scoring.submission import grade_submission, not_handed_in
 from autograder.core.submissions.candidates import find_notebooks
 from autograder.learner.corrections import correction_notice
 from autograder.learner.workspace import as_file, fresh_copy
+
+STUDENTS_FOLDERS = ("submitted", "autograded")  # an instructor who checks these runs others' code
 
 
 @dataclass
@@ -84,7 +86,11 @@ def check_notebook(course: Course, path: Path, **changed_limits: Any) -> Checked
     else:
         criteria = criteria_for(course, master, limits_for(course, master, **changed_limits))
         criteria.scores_masters = path.resolve().parent == course.master(master.assignment).parent
-        graded = grade_own_notebook(criteria, files)
+        if any(path.resolve().is_relative_to(course.root / name) for name in STUDENTS_FOLDERS):
+            require_containment(criteria, is_own_code=lambda: False)
+            graded = grade_submission(criteria, files)
+        else:
+            graded = grade_own_notebook(criteria, files)
     record = student_record(master, "", graded.result, unmarked_entries(master, graded.result))
     warnings = [*record.notes, *graded.cell_errors]
     for module in sorted(path.parent.glob("*.py")):

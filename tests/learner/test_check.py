@@ -71,6 +71,7 @@ def test_a_stray_raise_is_not_called_unattempted(check):
         )
     )
     assert "critical_alpha 0/4 fails" in printed and "line 2" in printed.lower()
+    assert printed.count('helpers.hint("critical_alpha")') == 1
 
 
 def test_a_module_beside_the_notebook_is_pointed_out(check, tmp_path):
