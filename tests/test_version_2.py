@@ -27,7 +27,7 @@ SCORES = {
     NAME: {
         "Sample One": ["18", "3", "0", "21", "22"],
         "Sample Two": ["18", "3", "0", "21", "22"],
-        "Sample Three": ["18", "1.5", "0", "19.5", "22"],  # the mark was made on the first attempt
+        "Sample Three": ["18", "", "0", "", "22"],  # the mark was made on the first attempt
         "Sample Four": ["15.5", "2", "4.4", "13.1", "22"],
         "Sample Five": ["13", "2.5", "0", "15.5", "22"],
         "Sample Six": ["18", "", "2.2", "", "22"],
@@ -43,6 +43,7 @@ SCORES = {
         "Sample Seven": ["", "", "", "", "5"],
     },
 }
+THREES_COMMENT = "Table comment on the first attempt."
 COMMENTS = {
     "801": ["Page comment: check the limit"],
     "802": ["Page comment: check the limit"],
@@ -112,7 +113,12 @@ def assert_nothing_is_lost(term, entered):
 def test_a_class_keeps_its_scores_marks_and_comments(term):
     entered = by_hand(term)
     assert len(entered) == 14
-    run_course(term, "export", "06")
+    entered = {row for row in entered if row[2] not in (1.5, THREES_COMMENT)}
+    printed = run_course(term, "export", "06")
+    assert "Sample Three (803): from 19.5 to no score" in printed
+    assert not [path for path in term.glob("grades/**/*.json") if path.name != "limits.json"]
+    with zipfile.ZipFile(term / "grades" / "backup-before-upgrade.zip") as backup:
+        assert {"gradebook.db", "grades/roster.json"} <= set(backup.namelist())
     with zipfile.ZipFile(term / "grades" / NAME / "feedback.zip") as pages:
         assert "threesample_803_9013_feedback.html" in pages.namelist()
     assert_nothing_is_lost(term, entered)
@@ -128,7 +134,7 @@ def test_the_totals_are_the_same(term):
     assert table(term / "grades" / "totals.csv", [NAME, OWN, "total"]) == {
         "Sample One": ["21", "5", "26"],
         "Sample Two": ["21", "1", "22"],
-        "Sample Three": ["19.5", "", ""],
+        "Sample Three": ["", "", ""],
         "Sample Four": ["13.1", "1.5", "14.6"],
         "Sample Five": ["15.5", "2", "17.5"],
         "Sample Six": ["", "", ""],
@@ -149,6 +155,7 @@ def test_a_mark_on_an_answer_that_has_changed_is_offered_again(term):
     run_course(term, "marks", "06")
     page = (pages / "marker-1.html").read_text(encoding="utf-8")
     assert "Second attempt" in page and "The bowl is nearly flat" in page
+    assert "The earlier version was marked 1.5" in page and THREES_COMMENT in page
     assert "watch the gradient" not in page  # Sample Five's answer, whose mark stands
 
 
@@ -214,8 +221,11 @@ def test_a_handout_takes_a_new_release_and_its_site_shows_the_answers_in_a_brows
     need("myst_nb")
     handout = unpack("handout.zip", tmp_path / "handout")
     work = work_in(handout)
-    run_course(course, "release", "06", "--to", handout)
+    refusal = run_course(course, "release", "06", "--to", handout, expect=1)
+    assert "the solution of" in refusal and str(work) in refusal
     assert work.read_bytes() == (STORED / "in_progress.ipynb").read_bytes()
+    work.unlink()
+    run_course(course, "release", "06", "--to", handout)
 
     run_course(handout, "site")
     stored = json.loads((STORED / "local_storage.json").read_text(encoding="utf-8"))

@@ -78,6 +78,9 @@ class Course:
     def lesson_names(self) -> list[str]:
         return sorted(path.stem for path in self.root.glob("notebooks/*.ipynb"))
 
+    def master_names(self) -> list[str]:
+        return self._assignments_in("source")
+
     def released_assignments(self) -> list[str]:
         return self._assignments_in("release")
 

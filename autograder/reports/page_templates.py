@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from autograder.core.templates import Templates
 
+CODE = re.compile(r"`([^`]+)`")
+
 
 def _points(value: float | None) -> str:
     return "–" if value is None else f"{round(value, 2):g}"
@@ -22,8 +24,12 @@ def _reflowed(message: str) -> Markup:
             if is_laid_out:
                 blocks += ["<pre>", "\n".join(line[4:] for line in lines), "</pre>"]
             else:
-                blocks += ["<p>", re.sub(r"`([^`]+)`", r"<code>\1</code>", " ".join(lines)), "</p>"]
+                blocks += ["<p>", CODE.sub(r"<code>\1</code>", " ".join(lines)), "</p>"]
     return Markup("".join(blocks))
+
+
+def _with_code(sentence: str) -> Markup:
+    return Markup(CODE.sub(r"<code>\1</code>", escape(sentence)))
 
 
 def numbered(code: str, at_fault: Collection[int | None] = ()) -> Markup:
@@ -34,4 +40,6 @@ def numbered(code: str, at_fault: Collection[int | None] = ()) -> Markup:
     return Markup(f'<ol class="code">{"".join(lines)}</ol>')
 
 
-fill = Templates(__file__, points=_points, reflowed=_reflowed, code=numbered).fill
+fill = Templates(
+    __file__, points=_points, reflowed=_reflowed, code=numbered, with_code=_with_code
+).fill

@@ -1,23 +1,23 @@
 """Write a class's feedback pages and its report. A page whose sources are unchanged is left."""
 
+import json
 from collections import Counter
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from autograder.core import safe_html
-from autograder.core.folder import Course, CourseError, read_state, write_if_changed, write_state
+from autograder.core.folder import Course, write_if_changed
 from autograder.core.scorecard.records import StudentRecord, failures_by_cause
 from autograder.core.scoring.master import Master
 from autograder.reports import tallies
-from autograder.reports.grades_csv import write_table
+from autograder.reports.answer_html import answer_html, marking_copy_of
+from autograder.reports.grades_csv import write_exercises, write_table
+from autograder.reports.page_templates import fill
 
 
 def feedback_page(assignment: str, record: StudentRecord, autograded: Path | None = None) -> str:
-    from autograder.reports.answer_cells import answer_cells, answer_html
-    from autograder.reports.page_templates import fill
-
-    answers = [answer_html(answer_cells(written, autograded)) for written in record.written]
+    answers = [answer_html(written, autograded) for written in record.written]
     return fill(
         "feedback.html",
         assignment=assignment,
@@ -29,8 +29,6 @@ def feedback_page(assignment: str, record: StudentRecord, autograded: Path | Non
 
 def class_report(assignment: str, records: list[StudentRecord], copies: str = "") -> str:
     """`copies` is that section's HTML."""
-    from autograder.reports.page_templates import fill
-
     own = [record for record in records if not record.submitter]
     named, others = tallies.tally_mistakes(own)
     looks = [(record, tallies.reasons_to_look(record)) for record in own]
@@ -39,13 +37,13 @@ def class_report(assignment: str, records: list[StudentRecord], copies: str = ""
         assignment=assignment,
         graded=len(tallies.checked(own)),
         statuses=Counter(record.status for record in own),
-        awaiting=sum(answer.score is None for record in own for answer in record.written),
+        awaiting=sum(len(record.awaiting) for record in own),
         distribution=tallies.distribution(own),
         exercises=tallies.tally_exercises(own),
         named=named,
         others=others,
         looks=[(record, reasons) for record, reasons in looks if reasons],
-        missing=[record for record in records if record.status == "missing"],
+        missing=[r for r in records if r.status == "missing" and not r.is_excused],
         copies=copies,
     )
 
@@ -53,24 +51,25 @@ def class_report(assignment: str, records: list[StudentRecord], copies: str = ""
 def write_reports(
     course: Course, assignment: str, records: list[StudentRecord], master: Master | None = None
 ) -> list[Path]:
-    """Write grades.csv, the feedback pages and the report. Returns where the pages are.
+    """Write the tables, the feedback pages and the report. Returns where the pages are.
 
     A caller that has the `master` saves the time of reading it again.
     """
     folder = course.grades(assignment)
     write_table(folder / "grades.csv", records)
-    pages = _Pages(folder / ".pages.json")
+    write_exercises(folder / "exercises.csv", records)
+    pages = _Pages(folder / ".pages")
     digests = [_digest(record) for record in records]
     handed_in = {
         course.feedback(assignment, record.student): (record, digest)
         for record, digest in zip(records, digests)
-        if record.status != "missing"
+        if record.has_feedback
     }
     for withdrawn in set(folder.glob("feedback/*.html")) - handed_in.keys():
         withdrawn.unlink()
     for path, (record, digest) in handed_in.items():
         if pages.is_stale(path, digest):
-            autograded = course.autograded(assignment, record.submitter or record.student)
+            autograded = marking_copy_of(course, assignment, record)
             pages.write(path, digest, feedback_page(assignment, record, autograded))
 
     # Marking changes the report, and not what was handed in, so that section is kept apart.
@@ -93,8 +92,8 @@ class _Pages:
     def __init__(self, path: Path) -> None:
         self.path, self.now = path, dict[str, str]()
         try:
-            self.before = read_state(path).get("pages", {})
-        except CourseError:  # nothing is lost by making them all again
+            self.before = dict(json.loads(path.read_bytes()))
+        except (OSError, ValueError, TypeError):  # nothing is lost by making them all again
             self.before = {}
 
     def is_stale(self, page: Path, digest: str) -> bool:
@@ -108,7 +107,7 @@ class _Pages:
         self._note(page, digest)
 
     def remember(self) -> None:
-        write_state(self.path, {"pages": self.now})
+        write_if_changed(self.path, json.dumps(self.now).encode())
 
     def _note(self, page: Path, digest: str) -> None:
         self.now[self._name(page)] = f"{digest} {page.stat().st_mtime_ns}"

@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from autograder.checking.symptoms import Symptom
 from autograder.core.folder import Course, write_if_changed
 from autograder.core.scorecard.records import StudentRecord
 from autograder.reports.page_templates import fill
+from autograder.teaching.scores.totals import TermRow, Total
 
 RECENT = 3  # assignments
 LOW, FALL = 0.5, 0.25  # shares of the points
@@ -22,11 +23,16 @@ HABITS = {
     Symptom.NOTEBOOK_VARIABLE: "Reads the notebook's variables in place of the arguments",
     Symptom.NO_RETURN: "Returns nothing",
     Symptom.WRONG_SHAPE: "Returns the wrong shape",
+    Symptom.ROWS_LOST: "Loses rows",
+    Symptom.ROWS_ADDED: "Returns too many rows",
+    Symptom.COLUMN_COUNT: "Returns the wrong number of columns",
+    Symptom.REORDERED: "Returns rows in the wrong order",
+    Symptom.MISALIGNED: "Confuses index labels with positions",
     Symptom.NOT_FINITE: "Returns NaN or infinity",
     Symptom.TIMEOUT: "Writes a loop that does not end",
 }
 
-Term = Mapping[str, list[StudentRecord]]  # by assignment, in the course's order
+Term = Mapping[str, Mapping[str, StudentRecord]]  # by assignment, in order, and by student
 
 
 @dataclass
@@ -34,6 +40,7 @@ class StudentTerm:
     name: str
     weeks: dict[str, StudentRecord] = field(default_factory=dict)
     concerns: list[str] = field(default_factory=list)
+    total: Total | None = None
 
 
 @dataclass
@@ -50,8 +57,13 @@ class Recurrence:
         return [s for s in everyone if sum(s in week for week in self.students.values()) > 1]
 
 
-def write_term_page(course: Course, term: Term) -> Path:
+def write_term_page(course: Course, weeks: Sequence[str], rows: Sequence[TermRow]) -> Path:
+    term = {
+        week: {r.student.id: r.records[week] for r in rows if week in r.records} for week in weeks
+    }
     path, students = course.grades() / "term.html", students_in(term)
+    for row in rows:
+        students[row.student.id].total = row.total
     page = fill(
         "term.html",
         medians=_medians(term),
@@ -68,7 +80,9 @@ def write_term_page(course: Course, term: Term) -> Path:
 
 def share_earned(record: StudentRecord) -> float | None:
     """Of the points that are decided so far, before any late penalty."""
-    if record.status == "missing" or (record.status == "unreadable" and record.score is None):
+    if record.ruling and record.score is not None and record.max_score:
+        return record.score / record.max_score
+    if record.is_excused or (record.status == "unreadable" and record.score is None):
         return None
     scores = [(exercise.score, exercise.max_score) for exercise in record.exercises]
     scores += [(w.score, w.max_score) for w in record.written if w.score is not None]
@@ -77,15 +91,17 @@ def share_earned(record: StudentRecord) -> float | None:
 
 
 def _medians(term: Term) -> dict[str, float | None]:
-    shares = {name: [s for s in map(share_earned, term[name]) if s is not None] for name in term}
+    shares = {
+        name: [s for s in map(share_earned, term[name].values()) if s is not None] for name in term
+    }
     return {name: statistics.median(known) if known else None for name, known in shares.items()}
 
 
 def students_in(term: Term) -> dict[str, StudentTerm]:
     students: dict[str, StudentTerm] = {}
     for assignment, records in term.items():
-        for record in records:
-            student = students.setdefault(record.student, StudentTerm(record.student))
+        for key, record in records.items():
+            student = students.setdefault(key, StudentTerm(key))
             student.name, student.weeks[assignment] = record.name or student.name, record
     medians = _medians(term)
     for student in students.values():
@@ -96,7 +112,7 @@ def students_in(term: Term) -> dict[str, StudentTerm]:
 def _concerns(student: StudentTerm, medians: dict[str, float | None]) -> Iterator[str]:
     """One bad week is not falling behind, unless it is the latest and nothing came."""
     weeks = list(medians)
-    handed_in = {name for name, record in student.weeks.items() if record.status != "missing"}
+    handed_in = {name for name, record in student.weeks.items() if record.has_feedback}
     shares = {
         n: s for n in weeks if n in handed_in and (s := share_earned(student.weeks[n])) is not None
     }
@@ -110,7 +126,7 @@ def _concerns(student: StudentTerm, medians: dict[str, float | None]) -> Iterato
     # Against the class, so that a hard week is not everyone's fall.
     gaps = [share - (medians[name] or 0) for name, share in shares.items()]
     if len(gaps) > 2 and max(gaps[-2:]) < min(statistics.mean(gaps[:-2]) - FALL, 0):
-        yield "Their last two scores have fallen well below their earlier place in the class."
+        yield "Compared with the class, their last two scores have fallen a long way."
 
 
 def recurrences(term: Term) -> list[Recurrence]:
@@ -118,10 +134,10 @@ def recurrences(term: Term) -> list[Recurrence]:
     found: dict[str, Recurrence] = {}
     for assignment, records in term.items():
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for record in records:
+        for student, record in records.items():
             for title, message in set(_faults(record)):
                 recurrence = found.setdefault(title, Recurrence(title))
-                recurrence.students.setdefault(assignment, set()).add(record.student)
+                recurrence.students.setdefault(assignment, set()).add(student)
                 counts[title][message] += 1
         for title, messages in counts.items():
             found[title].messages[assignment] = max(sorted(messages), key=messages.__getitem__)

@@ -1,50 +1,51 @@
 """totals.csv: a row for each student, a column for each assignment, and the total."""
 
-import csv
-import io
 from collections.abc import Sequence
 
-from autograder.core.text import as_text
-from autograder.teaching.gradebook.term_totals import TermRow, Weighting
+from autograder.reports.grades_csv import csv_table
+from autograder.teaching.scores.totals import TermRow, Weighting
+
+AFTER_THE_WEEKS = ("total", "out_of", "percent", "notes", "student_number", "email")
 
 
-def totals_table(
-    rows: Sequence[TermRow], weighting: Weighting, missing_as_zero: bool
-) -> tuple[bytes, list[str]]:
-    """The file, and what to tell the instructor about it."""
-    table, names, known = io.StringIO(), list(weighting.maxima), 0
-    writer = csv.writer(table)
-    writer.writerow(
-        ["student", "name", *map(as_text, names), "total", "out_of", "percent", "notes"]
-    )
+def totals_table(rows: Sequence[TermRow], weighting: Weighting) -> bytes:
+    table: list[list[str | float | None]] = [
+        ["student", "name", *weighting.maxima, *AFTER_THE_WEEKS]
+    ]
     for row in rows:
-        absent = 0.0 if missing_as_zero else None
-        scores = {
-            name: row.records[name].score if name in row.records else absent for name in names
-        }
-        numbers: list[float | None] = [None] * 3
-        if total := weighting.total(scores):
-            numbers = [total.points, total.out_of, round(100 * total.points / total.out_of, 2)]
-            note = f"Dropped: {', '.join(total.dropped)}." if total.dropped else ""
-            known += 1
-        else:
-            unknown = [name for name in weighting.worth if scores[name] is None]
-            note = f"No score for {', '.join(f'{name} ({_why(row, name)})' for name in unknown)}."
-        cells = ["" if n is None else f"{round(n, 6):.10g}" for n in (*scores.values(), *numbers)]
-        writer.writerow([as_text(row.student), as_text(row.name), *cells, note])
+        person, total = row.student.person, row.total
+        sums = [total.points, total.out_of, total.percent] if total else [None] * 3
+        after = [*sums, _note(row, weighting), person.ids.get("number", ""), person.email]
+        table.append([row.student.id, person.name, *row.scores.values(), *after])
+    return csv_table(table)
 
-    counts = ", ".join(f"{name} for {worth:g}" for name, worth in weighting.worth.items())
-    lines = [f"{known} of {len(rows)} students have a total.", f"It counts {counts}."]
-    if weighting.drop_lowest:
-        lines[-1] += f" Of each student's percentages, the lowest {weighting.drop_lowest} dropped."
-    if known < len(rows):
-        hint = "" if missing_as_zero else " --missing-as-zero counts work not handed in as 0."
-        lines.append(f"The notes say which scores the others lack.{hint}")
-    if any(row.is_on_roster for row in rows):
-        lines += [f"Not on the roster: {row.student}." for row in rows if not row.is_on_roster]
-    return table.getvalue().encode(errors="replace"), lines
+
+def _note(row: TermRow, weighting: Weighting) -> str:
+    notes = [f"Excused from {', '.join(row.excused)}."] if row.excused else []
+    if row.total is None:
+        lacking = [n for n in weighting.worth if row.scores[n] is None and n not in row.excused]
+        notes.append(f"No score for {', '.join(f'{n} ({_why(row, n)})' for n in lacking)}.")
+    elif row.total.dropped:
+        notes.append(f"Dropped: {', '.join(row.total.dropped)}.")
+    return " ".join(notes)
 
 
 def _why(row: TermRow, assignment: str) -> str:
-    status = row.records[assignment].status if assignment in row.records else "missing"
-    return status if status in ("missing", "unreadable") else "awaits its mark"
+    record = row.records.get(assignment)
+    return "missing" if record is None or record.status == "missing" else record.unknown
+
+
+def totals_lines(rows: Sequence[TermRow], weighting: Weighting, missing_as_zero: bool) -> list[str]:
+    known = sum(row.total is not None for row in rows)
+    counts = ", ".join(f"{name} for {worth:g}" for name, worth in weighting.worth.items())
+    lines = [f"{known} of {len(rows)} students have a total.", f"It counts {counts}."]
+    if weighting.drop_lowest:
+        lines.append(f"Lowest percentages dropped for each student: {weighting.drop_lowest}.")
+    if known < len(rows):
+        hint = (
+            "" if missing_as_zero else " To count work not handed in as 0, add --missing-as-zero."
+        )
+        lines.append(f"The column notes says which scores the others lack.{hint}")
+    if any(row.student.is_listed for row in rows):
+        lines += [f"Not on the roster: {r.student.id}." for r in rows if not r.student.is_listed]
+    return lines

@@ -16,7 +16,7 @@ from autograder.cli import app
 from autograder.core.folder import CourseError
 from autograder.core.notebook.cells import marked
 from autograder.core.scoring.settings import nbgrader_config
-from autograder.teaching.gradebook.class_grades import read_records
+from autograder.teaching.term.access import read_records
 
 RUN = "document.title='ran'"
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="  # noqa: E501
@@ -137,12 +137,12 @@ def test_a_clash_or_an_older_answer_changes_nothing(graded, command, open_page, 
     assert "student-bob: 2 here, and 4 in the gradebook" in printed
     assert "student-cy: it was made on an older answer" in printed
     assert marks_in(graded) == ["2", "4", "", "0"]
-    assert "4 is now 2" in not_all_entered("06", "--replace", "--import", tmp_path)
+    assert "4 is now 2" in command("marks", "06", "--replace", "--import", tmp_path)
     assert marks_in(graded) == ["2", "2", "", "0"]
 
     content = json.loads(files[0].read_bytes())
     for change, cause in (
-        ({"version": 2}, "later release"),
+        ({"version": 3}, "later release"),
         ({"assignment": "01_scaling_basics"}, "marks for 01"),
         ({"marks": [{}]}, "save again"),
     ):
@@ -174,18 +174,25 @@ def test_a_table_is_read_as_people_type_it(graded, command, tmp_path):
         command("marks", "06", "--import", path)
 
 
-def test_an_erased_answer_is_listed_and_offered_again(graded, command, open_page, tmp_path):
+def test_a_changed_answer_is_offered_again_and_an_erased_one_has_nothing(
+    graded, command, open_page, tmp_path
+):
     for student in ("student-ada", "student-bob", "student-cy"):
         mark(graded, student, 3)
+    hand_in(graded, "student-bob", solved(**{WRITTEN: "Second thoughts."}))
     hand_in(graded, "student-cy", solved(**{WRITTEN: ""}))
-    command("grade", NAME)
-    assert "is now blank. It still has 3 of 4" in command("export", "06")
+    assert "Written answers to mark: 1." in command("grade", NAME)
+    assert marks_in(graded) == ["3", "", "0", "0"]
+    assert "It is now blank, and has 0" in command("export", "06")
     assert "await a mark: 1" in command("marks", "06")
     page = open_page()
-    assert "has a mark already (3)" in page.inner_text("#answer")
+    assert "The earlier version was marked 3" in page.inner_text("#answer")
     page.keyboard.type("0")
-    assert "3 is now 0" in command("marks", "06", "--import", saved(page, tmp_path))
-    assert "now blank" not in command("export", "06")
+    first = saved(page, tmp_path).rename(tmp_path / "first.json")
+    assert "to 18: it was marked" in command("marks", "06", "--import", first)
+    page.keyboard.type("1")
+    assert "0 is now 1" in command("marks", "06", "--import", saved(page, tmp_path), first)
+    assert marks_in(graded) == ["3", "1", "0", "0"]
 
 
 def release_own(course, points=4):
@@ -262,7 +269,7 @@ def test_a_mark_made_on_other_points_is_flagged_and_capped(own, command, tmp_pat
     path = tmp_path / "table.csv"
     path.write_text("student,question,mark\nada,why,1.5\nbob,why,1\n")
     command("marks", "plain", "--import", path, "--replace")
-    assert [record.doubtful_marks for record in read_records(own, "plain")] == [[], []]
+    assert [record.attention for record in read_records(own, "plain")] == [[], []]
 
 
 def test_stock_nbgraders_work_can_be_marked_and_its_feedback_is_safe(own, command):

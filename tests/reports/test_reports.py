@@ -14,6 +14,8 @@ from autograder.core.scorecard.records import (
 )
 from autograder.reports import pages, tallies, term
 from autograder.reports.pages import class_report, feedback_page, write_reports
+from autograder.teaching.scores.students import Student
+from autograder.teaching.scores.totals import TermRow, Total
 
 HALF = {"half": "Your value is half the limit. See 'Curvature' in lesson 01."}
 MARKUP = "</pre><script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
@@ -143,6 +145,21 @@ def test_only_what_has_changed_is_made_again(tmp_path, monkeypatch):
     assert "await a mark: 1" in report.read_text(encoding="utf-8")
 
 
+def term_page(folder, weeks):
+    rows = {}
+    for name, records in weeks.items():
+        for record in records:
+            row = TermRow(Student(record.student), total=Total(120.5, 140, []))
+            rows.setdefault(record.student, row).records[name] = record
+    return term.write_term_page(Course(folder), list(weeks), list(rows.values()))
+
+
+def test_a_named_mistake_shows_its_code_as_code():
+    record = student("ada", "wrong_value", {"slip": "Use `a < b` here."})
+    for page in (feedback_page("06", record), class_report("06", [record])):
+        assert "Use <code>a &lt; b</code> here." in page
+
+
 def test_the_term_page_shows_who_falls_behind_and_what_persists(tmp_path):
     def absent(name):
         return replace(CLASS[-1], student=name)
@@ -155,12 +172,13 @@ def test_the_term_page_shows_who_falls_behind_and_what_persists(tmp_path):
         "03": [student("fading", "x"), absent("gone"), student("ill"), student("low", "x", other)],
     }
     weeks = {name: records + steady for name, records in weeks.items()}
+    page = words(term_page(tmp_path, weeks).read_text(encoding="utf-8"))
+    weeks = {name: {r.student: r for r in records} for name, records in weeks.items()}
     concerns = {name: " ".join(each.concerns) for name, each in term.students_in(weeks).items()}
     assert [name for name in concerns if concerns[name]] == ["fading", "gone", "low"]
     assert "fallen" in concerns["fading"] and "Nothing handed in for 03" in concerns["gone"]
     (lasting,) = term.recurrences(weeks)
     assert (list(lasting.students), lasting.repeaters) == (["01", "03"], ["low"])
-    page = words(term.write_term_page(Course(tmp_path), weeks).read_text(encoding="utf-8"))
     assert "Curvature" in page and "100* 100* 100*" in page
 
 
@@ -171,7 +189,7 @@ def test_pages_fit_a_phone(tmp_path, browser):
     record.written[0].answer = record.written[0].comment = wide
     record.attention = [sentence]
     feedback, report = write_reports(Course(tmp_path), "06", [record, *CLASS])
-    whole = term.write_term_page(Course(tmp_path), {f"{n:02}_week": CLASS for n in range(14)})
+    whole = term_page(tmp_path, {f"{n:02}_week": CLASS for n in range(14)})
     page = browser.new_page(viewport={"width": 390, "height": 800})
     for path in (feedback / f"{record.student}.html", report, whole):
         page.goto(path.as_uri())

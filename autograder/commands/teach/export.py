@@ -3,6 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
+from autograder.commands.teach import say
 from autograder.core.folder import Course, CourseError
 
 
@@ -54,13 +55,10 @@ def export(
     if missing_as_zero and not (is_term or into):
         raise CourseError("--missing-as-zero is for an upload (--into) or for the totals (all).")
 
-    from autograder.core.text import printable
     from autograder.reports.exports import Export
+    from autograder.teaching.term.access import open_term
 
-    files = Export(course, into, output, column or (), scale, missing_as_zero)
-    if is_term:
-        lines = files.term(weight or (), drop_lowest)
-    else:
-        lines = files.assignment(course.assignment_named(assignment))
-    for line in lines:
-        typer.echo(printable(line))
+    name = "" if is_term else course.assignment_named(assignment)
+    with open_term(course, say) as term:
+        files = Export(term, into, output, column or (), scale, missing_as_zero)
+        say(*(files.assignment(name) if name else files.whole_term(weight or (), drop_lowest)))

@@ -1,8 +1,10 @@
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from autograder.commands.teach import say
 from autograder.core.folder import Course
 from autograder.core.sandbox.launcher import warm_up
 from autograder.core.sandbox.limits import Limits
@@ -11,7 +13,7 @@ from autograder.core.sandbox.limits import Limits
 def _of_class(text: str) -> Any:
     return typer.Option(
         help=text,
-        rich_help_panel='Class and deadline (remembered; "none" clears one; see docs/lms.md)',
+        rich_help_panel='Class and deadline (remembered; "none" clears one; see docs/term.md)',
     )
 
 
@@ -38,6 +40,9 @@ def grade(
     extension: Annotated[list[str] | None, _of_class("Such as ada=2d. May be repeated.")] = None,
     timezone: Annotated[str | None, _of_class("For times that name none: Europe/Berlin.")] = None,
     times: Annotated[Path | None, _of_class("A table of when each student handed in.")] = None,
+    group_size: Annotated[
+        str | None, _of_class("The most who may share one score: 4 unless you say. 1: nobody.")
+    ] = None,
     timeout: Annotated[int | None, _limit("Seconds for one cell or one test.", "seconds")] = None,
     total_timeout: Annotated[
         int | None, _limit("Seconds for one notebook.", "total_seconds")
@@ -77,19 +82,19 @@ def grade(
     if not scheduler:
         warm_up((str(course.root),))
 
-    from rich.console import Console
+    from rich.progress import track
 
-    from autograder.core.scoring.chosen_limits import remember_limits
-    from autograder.core.text import printable
-    from autograder.reports.pages import write_reports
-    from autograder.reports.terminal import summary_lines
-    from autograder.teaching.gradebook.batch import Batch
-    from autograder.teaching.gradebook.class_grades import sole_grader
-    from autograder.teaching.lms.intake import ClassOptions, deadline_lines
-    from autograder.teaching.roster.people import assignments_handed_in
+    from autograder.core.scoring.chosen_limits import allowances
+    from autograder.core.scoring.cluster import DaskExecutor
+    from autograder.core.scoring.executors import LocalExecutor, usable_cores
+    from autograder.reports.class_run import grade_class
+    from autograder.teaching.grading_run import GradingOptions
+    from autograder.teaching.lms.intake import ClassOptions
+    from autograder.teaching.term.access import open_term
 
-    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    told = ClassOptions(download, download_mb, roster, times, due, late_policy, extension, timezone)
+    told = ClassOptions(
+        download, download_mb, roster, times, due, late_policy, extension, timezone, group_size
+    )
     limits = {
         "seconds": timeout,
         "total_seconds": total_timeout,
@@ -97,15 +102,16 @@ def grade(
         "output_characters": output_limit,
         "files_mb": files_mb,
         "notebook_mb": notebook_mb,
+        "allow": allowances(allow),
     }
-    with sole_grader(course, console.print):
-        for line in told.take_in(course, named):
-            console.print(printable(line))
-        for name in [named] if named else assignments_handed_in(course):
-            for line in deadline_lines(course, name):
-                console.print(printable(line))
-            remember_limits(course, name, allow, **limits)
-            batch = Batch(course, name, console, force, run_all, sets_due=due is not None)
-            records, regraded = batch.run(jobs, scheduler)
-            write_reports(course, name, records, batch.master)
-            console.print("\n".join(summary_lines(name, records, regraded)))
+    how = GradingOptions(
+        lambda: DaskExecutor(scheduler) if scheduler else LocalExecutor(jobs or usable_cores()),
+        limits,
+        force,
+        run_all,
+        lambda finished, count: (
+            track(finished, "Grading", count) if sys.stdout.isatty() else finished
+        ),
+    )
+    with open_term(course, say) as term:
+        grade_class(term, named, told, how)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from autograder.commands.teach import say
 from autograder.core.folder import Course, CourseError
 
 
@@ -22,7 +23,7 @@ def marks(
         ),
     ] = None,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Let imported marks replace earlier ones.")
+        bool, typer.Option("--replace", help="Let these marks replace another person's.")
     ] = False,
 ) -> None:
     """Share written answers out as marking pages, or import the marks."""
@@ -34,14 +35,20 @@ def marks(
     if markers and files:
         raise CourseError("--markers makes pages and --import reads marks: give one at a time.")
 
-    from autograder.core.text import printable
-    from autograder.reports.marking.mark_import import import_marks
-    from autograder.reports.marking.marker_pages import share_out
+    from autograder.reports.marker_pages import share_out
+    from autograder.reports.refresh import refresh
+    from autograder.teaching.marking.mark_import import import_marks
+    from autograder.teaching.term.access import open_term
 
-    if files:
-        outcome = import_marks(course, name, files + (more_files or []), replace)
-        lines, has_failed = outcome.lines(), bool(outcome.refused or outcome.clashes)
-    else:
-        lines, has_failed = share_out(course, name, markers or 1), False
-    typer.echo("\n".join(map(printable, lines)))
-    raise typer.Exit(int(has_failed))
+    with open_term(course, say) as term:
+        if not files:
+            term.require_graded(name)
+            say(*share_out(course, refresh(term, name), markers or 1))
+            return
+        outcome = import_marks(term, name, files + (more_files or []), replace)
+        term.record.save()
+        say(*outcome.lines())
+        awaiting = sum(len(record.awaiting) for record in refresh(term, name).grades.records)
+        say(f"Answers that still await a mark: {awaiting}. The tables and pages are up to date.")
+    if outcome.refused or outcome.clashes:
+        raise typer.Exit(1)

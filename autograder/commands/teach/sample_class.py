@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from autograder.core.folder import COURSE, Course
+from autograder.commands.teach import say
+from autograder.core.folder import COURSE, Course, CourseError
 
 
 def sample_class(
@@ -17,6 +18,16 @@ def sample_class(
     from autograder.teaching.samples.classes import write_sample_class
 
     name = course.assignment_named(assignment)
+    if course.gradebook.exists():
+        from autograder.teaching.record.facts import Attempt
+        from autograder.teaching.term.access import open_term
+
+        with open_term(course, say) as term:
+            if any(not attempt.is_sample for attempt in term.record.of(Attempt, name)):
+                raise CourseError(
+                    f"{name} has real students' work, and sample students never join them. Try "
+                    f"the sample class in a scratch copy: `{COURSE} init ../practice`."
+                )
     kept = write_sample_class(course, name, students, seed)
     typer.echo(f"Wrote {students - len(kept)} invented submissions to submitted/sample-*/{name}/.")
     if kept:

@@ -67,12 +67,15 @@ class WrittenRecord:
     score: float | None  # None while it awaits its mark
     max_score: float
     comment: str = ""
-    changed_since_marked: bool = False
+    earlier_mark: float | None = None  # on another version of the answer, so it does not count
+    earlier_comment: str = ""
     extra_credit: float = 0  # part of the score
     rubric: list[RubricLine] = field(default_factory=list)
-    needs_marker: bool = False  # it has no mark, or one that is in doubt
+    is_in_doubt: bool = False  # its mark counts, but may not be what its marker would give now
     is_code: bool = False
     notebook: str = ""
+    version: str = ""  # equal for two attempts that hold the same answer
+    other_text: str = ""  # what the student typed outside the answer cells
 
 
 @dataclass
@@ -91,11 +94,26 @@ class StudentRecord:
     attention: list[str] = field(default_factory=list)  # why a person should look; staff only
     exercises: list[ExerciseRecord] = field(default_factory=list)
     written: list[WrittenRecord] = field(default_factory=list)
-    doubtful_marks: list[str] = field(default_factory=list)  # they count, and are in `attention`
     comments: dict[str, str] = field(default_factory=dict)  # on cells with no points, by title
     group: str = ""  # on the roster
     submitter: str = ""  # the partner whose submission counts for this student
     digest: str = ""  # of the files and the criteria that were graded
+    attempt: int = 0  # its serial in the term's record
+    has_marking_copy: bool = True  # False if autograded/ shows a later attempt
+    unknown: str = ""  # why there is no score
+    ruling: str = ""  # an excuse, a resit or a score that the instructor set, in words
+    is_excused: bool = False
+
+    @property
+    def awaiting(self) -> list[WrittenRecord]:
+        """The answers to offer to a marker. A group's are offered once."""
+        if self.status == "unreadable" or self.submitter:
+            return []
+        return [answer for answer in self.written if answer.score is None or answer.is_in_doubt]
+
+    @property
+    def has_feedback(self) -> bool:
+        return self.status != "missing" or bool(self.ruling)
 
 
 def failures_by_cause(exercise: ExerciseRecord) -> list[list[PartResult]]:

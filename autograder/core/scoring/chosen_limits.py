@@ -1,5 +1,6 @@
 """The limits in force for an assignment: the defaults, and what the instructor has changed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +11,9 @@ from autograder.core.scoring.master import Master
 NO_TIMEOUT = 3600  # seconds, where nbgrader is told to wait for ever
 
 
-def remember_limits(
-    course: Course, assignment: str, allow: list[str] | None = None, **changes: float | None
-) -> None:
+def remember_limits(course: Course, assignment: str, changes: Mapping[str, Any]) -> None:
     """Or a plain rerun would take back the points that a higher limit allowed."""
-    if given := _given(changes | {"allow": allowances(allow)}):
+    if given := _given(changes):
         path = course.grades(assignment) / "limits.json"
         write_state(path, read_state(path) | given)
 
@@ -38,5 +37,5 @@ def limits_for(course: Course, master: Master, **changes: Any) -> Limits:
     return replace(limits, allow=tuple(chosen.pop("allow", ())), **chosen)
 
 
-def _given(changes: dict[str, Any]) -> dict[str, Any]:
+def _given(changes: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in changes.items() if value is not None}

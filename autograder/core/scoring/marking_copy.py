@@ -91,7 +91,9 @@ def save_marking_copies(
         write_atomically(folder / name, content)
 
 
-def has_marking_copies(course: Course, assignment: str, student: str, digest: str) -> bool:
-    """False once stock nbgrader has graded this student again, since it empties the folder."""
-    receipt = course.autograded(assignment, student) / RECEIPT
-    return receipt.is_file() and receipt.read_bytes() == digest.encode()
+def marking_copy_digest(course: Course, assignment: str, student: str) -> str | None:
+    """Of the result that autograded/ shows. None after stock nbgrader, which empties the folder."""
+    try:
+        return (course.autograded(assignment, student) / RECEIPT).read_text(encoding="utf-8")
+    except OSError:
+        return None

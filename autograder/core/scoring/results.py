@@ -1,17 +1,17 @@
 """What grading one submission finds, before any hand mark or late penalty."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from autograder.checking.symptoms import Symptom
 from autograder.core.folder import CourseError
 
-VERSION = 2
-Status = Literal["graded", "repaired", "unreadable", "missing"]
+VERSION = 3
+Status = Literal["graded", "repaired", "unreadable", "missing", "ungraded"]
 
 
-@dataclass
+@dataclass(slots=True)
 class PartResult:
     """One test cell. Only `hidden_case` may show a hidden input, and nothing shows a solution."""
 
@@ -27,8 +27,13 @@ class PartResult:
     hidden_case: str = ""  # for the instructor alone: the input that fails, if only hidden ones do
 
 
+def _fields(value: Any) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
 def _part(fields: dict[str, Any]) -> PartResult:
-    return replace(PartResult(**fields), symptom=Symptom(fields["symptom"]))
+    fields["symptom"] = Symptom(fields["symptom"])
+    return PartResult(**fields)
 
 
 @dataclass
@@ -45,16 +50,15 @@ class SubmissionResult:
     notes: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
     digest: str = ""  # of the files and the criteria; empty if it should be graded again
-    # "NOTEBOOK/GRADE_ID" -> the digest of the answer that was marked, where that has since changed
-    marked_answers: dict[str, str] = field(default_factory=dict)
 
     def to_json(self) -> str:
-        return json.dumps({"version": VERSION, **vars(self)}, default=vars)
+        return json.dumps({"version": VERSION, **vars(self)}, default=_fields)
 
     @classmethod
     def from_json(cls, text: str) -> "SubmissionResult":
         fields = json.loads(text)
         version = fields.pop("version", 1)
+        fields.pop("marked_answers", None)  # the term's record has them now
         if version > VERSION:
             raise CourseError("The gradebook was written by a later release: upgrade this one.")
         notebooks = {

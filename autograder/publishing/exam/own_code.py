@@ -22,7 +22,7 @@ from autograder.core.scoring.master import load_master
 from autograder.publishing.exam.changed_line import ChangedLine, WorkingCode, changed_line
 from autograder.publishing.exam.papers import Paper
 from autograder.publishing.exam.small_examples import small_examples
-from autograder.teaching.gradebook.class_grades import NotGraded, read_records
+from autograder.teaching.term.access import NotGraded, read_records
 
 QUESTIONS = 2
 ENOUGH_LINES = 3  # functions with this many lines to choose from are asked about first

@@ -26,7 +26,7 @@ INVENTED_STUDENT, INVENTED_TEXT = "sample-", "(Invented answer.)"
 
 
 @dataclass
-class Likeness:
+class PossibleCopy:
     record: StudentRecord
     other: StudentRecord | None  # None for the model answer
     reason: str
@@ -65,7 +65,7 @@ def are_partners(one: StudentRecord, other: StudentRecord) -> bool:
 
 def same_files(
     answers: list[Submitted], files: Callable[[StudentRecord], set[bytes]]
-) -> Iterator[Likeness]:
+) -> Iterator[PossibleCopy]:
     """Each text is all that a student wrote in a notebook. `files` gives digests."""
     alike: dict[str, list[StudentRecord]] = defaultdict(list)
     for answer in answers:
@@ -78,14 +78,14 @@ def same_files(
             digests = sorted(files(record))
             earlier = (other for digest in digests for other in holders[digest])
             if other := next((r for r in earlier if not are_partners(record, r)), None):
-                yield Likeness(other, record, "The same file, byte for byte.")
+                yield PossibleCopy(other, record, "The same file, byte for byte.")
             for digest in digests:
                 holders[digest].append(record)
 
 
 def alike_writing(
     title: str, answers: list[Submitted], model: str, given: HandedOut
-) -> Iterator[Likeness]:
+) -> Iterator[PossibleCopy]:
     original, own = prose(model, given.words), []
     for answer in answers:
         passage = prose(answer.text, given.words)
@@ -93,7 +93,7 @@ def alike_writing(
             continue
         if words := _alike_words(passage, original):
             reason = f"{title}: {words} are the model answer's own."
-            yield Likeness(answer.record, None, reason, (passage, original))
+            yield PossibleCopy(answer.record, None, reason, (passage, original))
         else:
             own.append((answer.record, passage))
     # Each with at most one before it, so that ten alike make nine pairs and not 45.
@@ -101,7 +101,9 @@ def alike_writing(
         record, passage = own[position]
         for other, earlier in (own[candidate] for candidate in candidates):
             if not are_partners(record, other) and (words := _alike_words(passage, earlier)):
-                yield Likeness(other, record, f"{title}: {words} are the same.", (earlier, passage))
+                yield PossibleCopy(
+                    other, record, f"{title}: {words} are the same.", (earlier, passage)
+                )
                 break
 
 
@@ -113,7 +115,7 @@ def _alike_words(one: Passage, other: Passage) -> str:
 
 def model_code(
     title: str, answers: list[Submitted], model: str, given: HandedOut
-) -> Iterator[Likeness]:
+) -> Iterator[PossibleCopy]:
     """The master's comments, or a long solution with every name the same."""
     remarks, solution = comments(model, given.words), code(model, given.tokens, True)
     for answer in answers:
@@ -131,10 +133,10 @@ def model_code(
         else:
             continue
         reason = f"{title}: the code {evidence}."
-        yield Likeness(answer.record, None, reason, (passage, solution), is_code=True)
+        yield PossibleCopy(answer.record, None, reason, (passage, solution), is_code=True)
 
 
-def same_code(notebooks: list[list[Submitted]]) -> Iterator[Likeness]:
+def same_code(notebooks: list[list[Submitted]]) -> Iterator[PossibleCopy]:
     """All the code is the same apart from names, comments and layout, and some of it is wrong."""
     alike: dict[tuple[str, ...], list[tuple[StudentRecord, Passage]]] = defaultdict(list)
     for answers in notebooks:
@@ -148,7 +150,7 @@ def same_code(notebooks: list[list[Submitted]]) -> Iterator[Likeness]:
             are_invented = all(r.student.startswith(INVENTED_STUDENT) for r in (record, other))
             if not are_partners(record, other) and not are_invented:
                 reason = f"The same code apart from names and comments, with {wrong} wrong answers."
-                yield Likeness(other, record, reason, (original, passage), is_code=True)
+                yield PossibleCopy(other, record, reason, (original, passage), is_code=True)
                 break
         earlier.append((record, passage))
 

@@ -18,7 +18,7 @@ from autograder.core.scorecard.records import StudentRecord
 from autograder.core.scorecard.rubrics import without_rubric
 from autograder.core.scoring.master import Master, Template, load_master
 from autograder.reports.copies import evidence
-from autograder.reports.copies.evidence import HandedOut, Likeness, Submitted
+from autograder.reports.copies.evidence import HandedOut, PossibleCopy, Submitted
 from autograder.reports.copies.passages import Passage
 from autograder.reports.page_templates import fill
 
@@ -28,7 +28,7 @@ MOST_SHOWN = 60  # cases with their texts; the rest are listed
 def copies_section(
     course: Course, assignment: str, records: list[StudentRecord], master: Master | None
 ) -> str:
-    cases: dict[tuple[str, str], list[Likeness]] = defaultdict(list)
+    cases: dict[tuple[str, str], list[PossibleCopy]] = defaultdict(list)
     if master is None and course.master(assignment).parent.is_dir():
         master = load_master(course, assignment)
     for found in find_copies(course, master, records) if master else []:
@@ -38,14 +38,14 @@ def copies_section(
     return fill("copies.html", cases=ordered, most_shown=MOST_SHOWN, highlighted=_highlighted)
 
 
-def find_copies(course: Course, master: Master, records: list[StudentRecord]) -> list[Likeness]:
+def find_copies(course: Course, master: Master, records: list[StudentRecord]) -> list[PossibleCopy]:
     records = [r for r in records if r.status in ("graded", "repaired") and not r.submitter]
     assignment, templates = master.assignment, master.templates
     lesson = _cells_of(course.lesson(assignment))
     cells = lesson + [cell for template in templates for cell in template.released.cells]
     given = HandedOut([*(clean_text(cell["source"]) for cell in cells), *_printed_by(lesson)])
 
-    found: list[Likeness] = []
+    found: list[PossibleCopy] = []
     for template in templates:
         others = {other.name for other in templates} - {template.name}
         files = partial(_notebook_digests, course, assignment, others)
@@ -85,7 +85,7 @@ def _in_notebook(
     given: HandedOut,
     files: Callable[[StudentRecord], set[bytes]],
     printed: Callable[[StudentRecord], list[str]],
-) -> Iterator[Likeness]:
+) -> Iterator[PossibleCopy]:
     answers: dict[str, dict[str, Submitted]] = defaultdict(dict)
     for record in records:
         for written in record.written:

@@ -6,7 +6,7 @@ const [markBox, commentBox] = [element("mark"), element("comment")];
 const REUSE_KEYS = [..."qwertyuiop"];
 
 // Each answer has its own key, so that two tabs, or a page made again, lose nothing.
-const prefix = `${page.heading.format}/${page.heading.version}/${page.heading.assignment}`;
+const prefix = `${page.heading.format}/1/${page.heading.assignment}`;
 const keyOf = (answer) => `${prefix}/${JSON.stringify([answer, page.questions[answer.question]])}`;
 const unstored = new Map();  // where a browser allows no storage
 
@@ -44,7 +44,7 @@ function change(fields) {
 }
 
 function tick(ticks) {
-  const mark = +question().lines.reduce((sum, worth, n) => sum + worth * ticks[n], 0).toFixed(6);
+  const mark = +question().lines.reduce((sum, worth, n) => sum + (ticks[n] ? worth : 0), 0).toFixed(6);
   markBox.value = mark;
   change({mark, ticks});
 }
@@ -153,7 +153,10 @@ function save() {
     ...page.answers[n], ...page.questions[page.answers[n].question], ...workOn(n),
   }));
   const link = document.createElement("a");
-  const content = JSON.stringify({...page.heading, marks}, null, 1);
+  // A later save has a higher number, even if the computer's clock was put back.
+  const saved = Math.max(Date.now(), recall(`${prefix}/saved`) + 1);
+  if (!unstored.size) remember(`${prefix}/saved`, saved);
+  const content = JSON.stringify({...page.heading, marker: page.marker, saved, marks}, null, 1);
   link.href = URL.createObjectURL(new Blob([content], {type: "application/json"}));
   link.download = `marks-${page.heading.assignment}-${page.marker}.json`;
   link.click();

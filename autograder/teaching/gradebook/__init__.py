@@ -1,1 +1,1 @@
-"""nbgrader's database: results, hand marks, penalties and totals."""
+"""nbgrader's own tables in gradebook.db, which show the record to the formgrader."""

@@ -112,7 +112,7 @@ class Unpacker:
                 entry = DownloadedFile(tuple(unicodedata.normalize("NFC", shown).split("/")), path)
                 status = path.lstat()
                 is_file = stat.S_ISREG(status.st_mode)
-                self._add(str(entry), status.st_size * is_file, 1)
+                self._add(str(entry), status.st_size if is_file else 0, 1)
                 if is_file and os.access(path, os.R_OK):
                     entries.append(entry)
                 elif not stat.S_ISDIR(status.st_mode):

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from autograder.core.folder import Course, CourseError
+from autograder.core.folder import CourseError
 from autograder.teaching.lms.system import System
-from autograder.teaching.lms.systems import SYSTEMS
+from autograder.teaching.lms.systems import GRADEBOOKS
 from autograder.teaching.lms.systems.plain import PLAIN
 from autograder.teaching.roster.matches import PARTICIPANT, Person, squashed, words
-from autograder.teaching.roster.people import write_roster
 from autograder.teaching.roster.tables import Columns, Row, UserTable, read_table, titled
 
 USUAL_COLUMNS = titled(
@@ -73,12 +72,6 @@ class ClassList:
         return Person(name, first, last, ids, "" if NO_GROUP.fullmatch(squashed(group)) else group)
 
 
-def set_roster(course: Course, path: Path, assignment: str = "") -> None:
-    """Replace the stored roster. The path "none" clears it."""
-    people = [] if is_none(path) else [person for person, _ in read_class_list(path).students]
-    write_roster(course, people, assignment)
-
-
 def is_none(path: Path) -> bool:
     return str(path).lower() == "none" and not path.exists()
 
@@ -106,7 +99,7 @@ def _recognise(header: Row) -> tuple[System, Columns]:
         student = header.titles.index("student")
         if columns["label"] != student:  # another column holds the ids
             columns["name"] = student
-    for system in SYSTEMS.values():
+    for system in GRADEBOOKS:
         if (own := system.id_columns(header, columns)) is not None:
             return system, own
     return PLAIN, columns

@@ -1,32 +1,31 @@
 """From an LMS download to submitted/STUDENT/ASSIGNMENT/."""
 
-import hashlib
-import itertools
 import os
 import shutil
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import tzinfo
 from pathlib import Path
 
-from autograder.core.folder import COURSE, Course, CourseError
+from autograder.core.folder import COURSE, CourseError
 from autograder.core.text import printable
 from autograder.teaching.lms.archives import DownloadedFile, Unpacker
-from autograder.teaching.lms.attempts import (
+from autograder.teaching.lms.hand_ins import (
     EARLIER,
-    Attempt,
+    HandIn,
     ParsedDownload,
     laid_out,
     with_zips_unpacked,
 )
 from autograder.teaching.lms.recognition import recognise
 from autograder.teaching.lms.system import System
-from autograder.teaching.roster.deadlines import load_policy
-from autograder.teaching.roster.people import Receipt, read_receipts, write_receipts
+from autograder.teaching.record.facts import BY_HAND, Account, Attempt, AttemptResult
+from autograder.teaching.record.folders import STAMP, files_digest, incoming, is_sample
 from autograder.teaching.roster.student_ids import StudentIds
-from autograder.teaching.roster.submission_times import read_listed_times, write_listed_times
-from autograder.teaching.roster.times import in_zone, nbgrader_timestamp
+from autograder.teaching.roster.times import computers_zone, in_zone, nbgrader_timestamp
+from autograder.teaching.scores.policy import Policy, policy_for
+from autograder.teaching.scores.week import is_older
+from autograder.teaching.term.access import Term
 
 
 @dataclass
@@ -34,40 +33,56 @@ class ImportSummary:
     system: str
     students: list[str]
     unplaced: list[tuple[str, str]]  # a file, and the reason
-    replaced: dict[str, str] = field(default_factory=dict)  # student -> where the old files went
+    replaced: dict[str, str] = field(default_factory=dict)  # student -> where the old files go
     remarks: list[str] = field(default_factory=list)
-    has_times: bool = False
 
     def lines(self) -> list[str]:
         count, moved = len(self.students), self.replaced.items()
-        lines = [f"Recognised {self.system}: {count} submission{'s' * (count != 1)}."]
+        lines = [f"Recognised {self.system}: {count} submission{'' if count == 1 else 's'}."]
         lines += self.remarks
-        lines += [f"Replaced the files of {s}; the old ones are in {p}." for s, p in moved]
+        lines += [f"Replaced the files of {s}. The old ones are in {p}." for s, p in moved]
         lines += [f"Not placed: {name}: {reason}." for name, reason in sorted(self.unplaced)]
         return [printable(line) for line in lines]
 
 
-def import_download(course: Course, assignment: str, download: Path, most_mb: int) -> ImportSummary:
-    """Nothing in the course changes until the whole download has been read within the limits."""
-    submitted = (course.root / "submitted").resolve()
-    if submitted.is_relative_to(download.resolve()):
+def import_download(term: Term, assignment: str, download: Path, most_mb: int) -> ImportSummary:
+    """Adds the attempts. Their files wait until the record is saved and `place_incoming` is run."""
+    course = term.course
+    if (course.root / "submitted").resolve().is_relative_to(download.resolve()):
         raise CourseError(
             f"{download} is, or holds, this course's submitted/ folder. Give only the download, "
             f"or run `{COURSE} grade {assignment}` alone to grade what is in submitted/."
         )
+    people = [person for student in term.the_class.students for person in student.aliases]
+    known_ids = {value for person in people for value in person.ids.values()}
     with tempfile.TemporaryDirectory(prefix="course-download-") as scratch:
         unpacker = Unpacker(Path(scratch), most_mb)
-        system, parsed = recognise(unpacker, download, assignment)
-        attempts = _latest(parsed, unpacker)
-        course.grades(assignment).mkdir(parents=True, exist_ok=True)
-        students = _student_ids(StudentIds(course), assignment, system, attempts)
+        system, parsed = recognise(unpacker, download, assignment, known_ids)
+        hand_ins = _latest(parsed, unpacker)
+        students = _student_ids(term, assignment, system, hand_ins)
+        for folder in (course.submission(assignment, student) for student in students):
+            for path in (folder.parent, folder):
+                if os.path.lexists(path) and not path.is_dir():
+                    raise CourseError(f"Nothing was imported: {path} is in the way. Remove it.")
+
         summary = ImportSummary(system.name, students, unpacker.unplaced)
-        _place_all(course, assignment, attempts, summary)
-        _forget_times(course, assignment, summary)
+        policy, drafts = policy_for(term.record, term.the_class, assignment), []
+        for student, hand_in in zip(students, hand_ins):
+            folder = Path(scratch, "students", student)
+            attempt = _written(hand_in, folder, policy)
+            attempt.assignment, attempt.student = assignment, student
+            attempt.system, attempt.source = system.name, f"a download from {system.name}"
+            attempt.is_sample = is_sample(student, folder)
+            drafts.append((attempt, folder))
+        _add_new(term, assignment, drafts, summary)
+    if naive := [each.time for each in hand_ins if each.time and not each.time.tzinfo]:
+        offset = f"UTC{in_zone(naive[0], policy.zone(computers_zone(naive[0]))):%z}"
+        zone = policy.timezone or offset
+        summary.remarks.append(f"Its times name no zone and were read as {zone} (see --timezone).")
     return summary
 
 
-def _latest(parsed: ParsedDownload, unpacker: Unpacker) -> list[Attempt]:
+def _latest(parsed: ParsedDownload, unpacker: Unpacker) -> list[HandIn]:
     """Each person's last attempt that holds a notebook, or failing that their last."""
     by_person = defaultdict(list)
     for attempt in sorted(parsed.attempts, key=lambda attempt: (attempt.key, -attempt.order)):
@@ -100,92 +115,76 @@ def _latest(parsed: ParsedDownload, unpacker: Unpacker) -> list[Attempt]:
     return chosen
 
 
-def _student_ids(ids: StudentIds, name: str, system: System, attempts: list[Attempt]) -> list[str]:
+def _student_ids(term: Term, name: str, system: System, hand_ins: list[HandIn]) -> list[str]:
+    given = {account.key: account.student for account in term.record.of(Account)}
+    folders = [path.name for path in term.course.root.glob("submitted/*")]
+    ids = StudentIds(given, folders, (s.person for s in term.the_class.students if s.is_listed))
     prefix = system.name.split()[0].lower()
     if system.student_ids:
-        students = system.student_ids(ids, name, attempts)
+        students = system.student_ids(ids, name, hand_ins)
     else:
-        students = [ids.id_for(f"{prefix}:{a.key}", a.preferred_id) for a in attempts]
-    ids.save()
+        students = [ids.id_for(f"{prefix}:{each.key}", each.preferred_id) for each in hand_ins]
+    for key in sorted(ids.given.keys() - given.keys()):
+        term.record.add(Account(key=key, student=ids.given[key]))
     return students
 
 
-def _place_all(
-    course: Course, assignment: str, attempts: list[Attempt], summary: ImportSummary
+def _written(hand_in: HandIn, folder: Path, policy: Policy) -> Attempt:
+    folder.mkdir(parents=True)
+    for path, entry in laid_out(hand_in.files).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(entry.file, folder / path)
+    attempt = Attempt(files=files_digest(folder), person=hand_in.person, is_late=hand_in.is_late)
+    attempt.series, attempt.order, attempt.lms_name = hand_in.series, hand_in.order, hand_in.source
+    if time := hand_in.time:
+        attempt.time, attempt.zone = time.isoformat(), computers_zone(time)
+        attempt.stamp = nbgrader_timestamp(in_zone(time, policy.zone(attempt.zone)))
+        (folder / STAMP).write_bytes(f"{attempt.stamp}\n".encode())
+    return attempt
+
+
+def _identity(attempt: Attempt) -> tuple[str, int, bool | None]:
+    return attempt.files, attempt.order, attempt.is_late
+
+
+def _add_new(
+    term: Term, assignment: str, drafts: list[tuple[Attempt, Path]], summary: ImportSummary
 ) -> None:
-    policy, receipts = load_policy(course, assignment), read_receipts(course, assignment)
-    draft = course.grades(assignment) / ".incoming"
-    for folder in (course.submission(assignment, student) for student in summary.students):
-        for path in (folder.parent, folder):
-            if os.path.lexists(path) and not path.is_dir():
-                raise CourseError(f"Nothing was imported: {path} is in the way, and no folder.")
-    for student, attempt in zip(summary.students, attempts):
-        folder = course.submission(assignment, student)
-        time = attempt.time.isoformat() if attempt.time else ""
-        digest = _write(attempt, draft, policy.zone)
-        old = receipts.get(student) if folder.is_dir() else None
-        if old and old.series and old.series == attempt.series and old.order > attempt.order > 0:
+    history = defaultdict(list)
+    for attempt in term.record.of(Attempt, assignment):
+        history[attempt.student].append(attempt)
+    # Where the LMS gives no order, a download is an old one if it holds nothing new at all.
+    is_repeated = all(_identity(a) in map(_identity, history[a.student]) for a, _ in drafts)
+    for attempt, folder in drafts:
+        student, earlier = attempt.student, history[attempt.student]
+        counted = [a for a in earlier if a.counts]
+        current = counted[-1] if counted and counted[-1].files else None
+        downloaded = [a for a in counted if a.source != BY_HAND]
+        if current and downloaded and _identity(downloaded[-1]) == _identity(attempt):
+            continue  # which also leaves any repair by hand alone
+        same = next((a for a in earlier if _identity(a)[:2] == _identity(attempt)[:2]), None)
+        is_old = current and (is_older(attempt, than=current) or (same and is_repeated))
+        if current and is_old and not _is_for_another_assignment(term, current, attempt):
+            attempt.counts = False
             summary.remarks.append(
                 f"Kept the later attempt of {student} that was imported before. To go back to "
                 f"this one, remove submitted/{student}/{assignment} and import again."
             )
-            continue
-        # The same attempt again leaves the folder alone, with any repair made to it by hand.
-        is_same = old and (old.digest, old.time) == (digest, time)
-        if not is_same and (aside := _swap_in(draft, folder, draft.parent / "replaced" / student)):
-            summary.replaced[student] = aside.relative_to(course.root).as_posix()
-        place = attempt.series, attempt.order, attempt.source
-        receipts[student] = Receipt(attempt.person, summary.system, digest, time, *place)
-    shutil.rmtree(draft, ignore_errors=True)
-    write_receipts(course, assignment, receipts)
-
-    times = [attempt.time for attempt in attempts if attempt.time]
-    if naive := [time for time in times if not time.tzinfo]:
-        zone = policy.timezone or f"UTC{in_zone(naive[0], policy.zone):%z}"
-        summary.remarks.append(f"Its times name no zone and were read as {zone} (see --timezone).")
-    summary.has_times = bool(times)
+            if same:
+                continue
+        if same and (attempt.order or not current):
+            attempt.repeats = same.origin
+        term.record.add(attempt)
+        incoming(term.course, attempt).parent.mkdir(exist_ok=True)
+        shutil.move(folder, incoming(term.course, attempt))
+        if current and attempt.counts and current.files != attempt.files:
+            summary.replaced[student] = f"grades/{assignment}/replaced/{student}"
 
 
-def _forget_times(course: Course, assignment: str, summary: ImportSummary) -> None:
-    """A time from a table was that of the files that have been replaced."""
-    times = read_listed_times(course, assignment)
-    if outdated := sorted(times.keys() & summary.replaced.keys()):
-        write_listed_times(course, assignment, {s: times[s] for s in times.keys() - outdated})
-        summary.remarks.append(f"The --times of {', '.join(outdated)} were for their old files.")
-
-
-def _write(attempt: Attempt, folder: Path, zone: tzinfo) -> str:
-    """Returns the digest of the student's files."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    for path, entry in laid_out(attempt.files).items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(entry.file, folder / path)
-    digest = _digest(folder)
-    if attempt.time:
-        (folder / "timestamp.txt").write_bytes(nbgrader_timestamp(in_zone(attempt.time, zone)))
-    return digest
-
-
-def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
-        if path.is_file():
-            with path.open("rb") as file:
-                digest.update(os.fsencode(path.relative_to(folder).as_posix()))
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
-
-
-def _swap_in(draft: Path, folder: Path, earlier_versions: Path) -> Path | None:
-    """Returns where the folder's earlier content went, if it had to go."""
-    aside = None
-    if folder.exists():
-        if _digest(folder) == _digest(draft):
-            return None
-        earlier_versions.mkdir(parents=True, exist_ok=True)
-        aside = next(p for n in itertools.count(1) if not (p := earlier_versions / str(n)).exists())
-        shutil.move(folder, aside)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(draft, folder)
-    return aside
+def _is_for_another_assignment(term: Term, current: Attempt, new: Attempt) -> bool:
+    """The wrong week's download may have been given, and its later times must not win."""
+    if current.series == new.series:
+        return False
+    results = term.record.of(AttemptResult, current.assignment)
+    own = [r for r in results if (r.student, r.files) == (current.student, current.files)]
+    return bool(own) and own[-1].outcome.status == "unreadable"

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 
 from autograder.core.folder import CourseError
 from autograder.teaching.lms.class_lists import ClassList
-from autograder.teaching.roster.matches import squashed, words
+from autograder.teaching.roster.matches import squashed
 from autograder.teaching.roster.tables import parse_number
 
 DECIMAL = re.compile(r"\d+(?:[.,]\d{3})*([.,])(?:\d\d?|\d{4,})")
-TOTALS = ("total", "weightedtotal", "overallgrade")
+# What a gradebook puts around an assignment's name: its kind, its weight, how it is displayed.
+DECORATION = re.compile(
+    r"(?i)^\s*assignment\s*:|[(\[]\s*(real|percentage|letter|feedback|[\d\s.,%]*(points|pts)?)[)\]]"
+)
+EXCUSED = ("ex", "excused", "exempt", "exempted")
+TOTALS = ("total", "weightedtotal", "overallgrade", "coursetotal")
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,11 @@ class GradeColumn:
 def choose_column(
     book: ClassList, assignment: str, wanted: str | None, other_names: Iterable[str] = ()
 ) -> GradeColumn:
-    """The column that was asked for, or named after the assignment, or the only one there is."""
+    """The column that was asked for, or else the one that is certainly this assignment's."""
     assignments = [column for column in _columns(book) if column.is_assignment]
     if column := named_column(book, assignment, wanted, other_names):
         return column
-    if len(assignments) == 1 and _may_be_for(book, assignments[0], assignment):
+    if len(assignments) == 1 and book.system.is_per_assignment:
         return _taking_points(book, assignments[0])
     raise _asking(book, assignment, [])
 
@@ -45,12 +50,16 @@ def named_column(
     else:
         names = {squashed(n) for n in (assignment, assignment.lstrip("0123456789"), *other_names)}
         fits = [c for c in columns if squashed(c.name) in names] or [
-            c for c in columns if squashed(assignment) in squashed(c.name)
+            c for c in columns if squashed(DECORATION.sub("", c.name)) in names - {""}
         ]
     fits = [c for c in fits if not re.search(book.system.not_points, c.title, re.I)] or fits
     if len(fits) > 1 or (not fits and wanted is not None):
         raise _asking(book, assignment if wanted is None else wanted, fits)
     return _taking_points(book, fits[0]) if fits else None
+
+
+def is_excused(cell: str) -> bool:
+    return squashed(cell) in EXCUSED
 
 
 def maximum_of(book: ClassList, column: GradeColumn) -> float | None:
@@ -91,17 +100,6 @@ def _taking_points(book: ClassList, column: GradeColumn) -> GradeColumn:
             "Set it to points (a score) in the LMS and export again, or name another with --column."
         )
     return column
-
-
-def _may_be_for(book: ClassList, column: GradeColumn, assignment: str) -> bool:
-    """Grades under a title that has nothing in common with ours are another assignment's."""
-    if book.system.is_per_assignment:
-        return True
-    theirs, ours = ({int(n) for n in re.findall(r"\d{1,9}", t)} for t in (column.name, assignment))
-    shared = {word for word in words(column.name) if len(word) > 3} & set(words(assignment))
-    cells = (rows[0][column.position] for _, rows in book.students)
-    is_empty = not any(re.search(r"\d", cell) for cell in cells)
-    return bool(shared) or (is_empty and (not (theirs and ours) or bool(theirs & ours)))
 
 
 def _asking(book: ClassList, asked: str, fits: list[GradeColumn]) -> CourseError:

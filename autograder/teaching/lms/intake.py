@@ -1,79 +1,93 @@
-"""All that `course grade` is told about a class, taken in before any grading."""
+"""All that `course grade` is told about a class. It is checked whole, and then saved at once."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.core.folder import Course, CourseError
-from autograder.teaching.lms.class_lists import set_roster
+from autograder.core.folder import CourseError
 from autograder.teaching.lms.download import import_download
-from autograder.teaching.lms.systems import SYSTEMS
-from autograder.teaching.lms.systems.plain import PLAIN
+from autograder.teaching.lms.rosters import set_roster
+from autograder.teaching.lms.settings import set_extension, set_option
 from autograder.teaching.lms.time_tables import set_times
-from autograder.teaching.roster.deadline_options import update_policy
-from autograder.teaching.roster.deadlines import load_policy
-from autograder.teaching.roster.matches import group_key
-from autograder.teaching.roster.people import assignments_handed_in, known_people
-from autograder.teaching.roster.submission_times import read_listed_times
+from autograder.teaching.record.facts import SettingName
+from autograder.teaching.record.folders import (
+    assignments_handed_in,
+    place_incoming,
+    withdraw_absent,
+)
+from autograder.teaching.scores.policy import policy_for
+from autograder.teaching.term.access import Term
 
 
 @dataclass(frozen=True)
 class ClassOptions:
-    download: Path | None
-    download_mb: int
-    roster: Path | None
-    times: Path | None
-    due: str | None
-    late_policy: str | None
-    extensions: Sequence[str] | None
-    timezone: str | None
+    download: Path | None = None
+    download_mb: int = 2000
+    roster: Path | None = None
+    times: Path | None = None
+    due: str | None = None
+    late_policy: str | None = None
+    extensions: Sequence[str] | None = None
+    timezone: str | None = None
+    group_size: str | None = None
 
-    def take_in(self, course: Course, assignment: str) -> Iterator[str]:
-        """An empty `assignment` is the whole course. Yields what to tell the instructor."""
+    @property
+    def is_empty(self) -> bool:
+        return self == ClassOptions(download_mb=self.download_mb)
+
+    def take_in(self, term: Term, assignment: str) -> list[str]:
+        """An empty `assignment` is the whole course. Returns what to tell the instructor."""
         if not assignment and (self.download or self.times or self.due is not None):
-            raise CourseError("A download, --due and --times are for one assignment: name it.")
-        update_policy(
-            course, assignment, self.due, self.late_policy, self.extensions, self.timezone
-        )
+            raise CourseError("A download, --due and --times are for one assignment. Name it.")
+        names = [assignment] if assignment else term.assignments()
+        for name in names:
+            term.catch_up(name)
+
+        handed_in, lines = assignments_handed_in(term.course), []
+        for name in names:
+            if name in handed_in or self.download:
+                withdraw_absent(term.course, term.record, name)
+        for option in (
+            SettingName.TIMEZONE,
+            SettingName.DUE,
+            SettingName.LATE_POLICY,
+            SettingName.GROUP_SIZE,
+        ):
+            if (typed := getattr(self, option)) is not None:
+                set_option(term, assignment, option, typed)
         if self.roster:
-            set_roster(course, self.roster, assignment)
+            lines += set_roster(term, self.roster, assignment)
         if self.download:
-            summary = import_download(course, assignment, self.download, self.download_mb)
-            yield from summary.lines()
-            has_times = summary.has_times or self.times or read_listed_times(course, assignment)
-            policy = load_policy(course, assignment)
-            if not has_times and (policy.late_policy or policy.due):
-                cost = SYSTEMS.get(summary.system, PLAIN).without_times
-                yield f"This download gives no times, so {cost}. A table can give them: --times."
+            lines += import_download(term, assignment, self.download, self.download_mb).lines()
+        for extension in self.extensions or ():
+            set_extension(term, assignment, extension)
         if assignment and (self.roster or self.download):
-            yield from _roster_lines(course, assignment)
+            lines += _roster_lines(term, assignment)
         if self.times:
-            yield from set_times(course, assignment, self.times)
+            lines += set_times(term, assignment, self.times)
         if not assignment:
-            yield from (f"For the whole course: {line}" for line in deadline_lines(course, ""))
-            if not assignments_handed_in(course):
-                yield "Nothing has been handed in yet, so there is nothing to grade."
+            shared = policy_for(term.record, term.the_class, "")
+            lines += [f"For the whole course: {line}" for line in shared.lines()]
+        term.record.save()
+        place_incoming(term.course, term.record)
+        return lines
 
 
-def _roster_lines(course: Course, assignment: str) -> list[str]:
-    people = known_people(course, assignment)
-    listed = [person for person in people.values() if person.listed_as]
-    sizes = Counter(group_key(person.group) for person in listed if person.group)
-    lines = []
-    if shared := [size for size in sizes.values() if size > 1]:
-        lines.append(f"Groups that share a score: {len(shared)}, the largest of {max(shared)}.")
+def _roster_lines(term: Term, assignment: str) -> list[str]:
+    week, lines = term.week(assignment), []
+    groups = week.groups
+    if sizes := [len(set(group) - groups.teams) for group in groups.sharing]:
+        lines.append(f"Groups that share a score: {len(sizes)}, the largest of {max(sizes)}.")
     return lines + [
-        f"Not on the roster: {person}."
-        for person in people.values()
-        if listed and not (person.listed_as or person.is_team or person.has_namesake)
+        f"Not on the roster: {student}."
+        for student in week.latest
+        if term.the_class.has_roster
+        if not (student.is_listed or student.has_namesake or student in groups.teams)
     ]
 
 
-def deadline_lines(course: Course, assignment: str) -> list[str]:
-    policy = load_policy(course, assignment)
-    people = known_people(course, assignment) if policy.extensions and assignment else {}
-    lines = (policy.for_class(people) if assignment else policy).lines(people)
-    if assignment and policy.late_policy and not policy.due:
-        lines.append("No --due is set: only the LMS's mark LATE, or nbgrader's due date, counts.")
-    return lines
+def deadline_lines(term: Term, assignment: str) -> list[str]:
+    policy = policy_for(term.record, term.the_class, assignment)
+    if policy.late_policy and not policy.due:
+        return [*policy.lines(), "No --due is set, so only work that the LMS marks LATE is late."]
+    return policy.lines()

@@ -1,12 +1,13 @@
 """Which system a download is from. Every file that holds work gets an owner, or nothing does."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from autograder.core.folder import CourseError
 from autograder.core.text import printable
 from autograder.teaching.lms.archives import MAX_NESTING, DownloadedFile, Unpacker
-from autograder.teaching.lms.attempts import ParsedDownload
+from autograder.teaching.lms.hand_ins import ParsedDownload
 from autograder.teaching.lms.system import System
 from autograder.teaching.lms.systems import SYSTEMS, plain, unknown
 from autograder.teaching.lms.systems.plain import PLAIN
@@ -15,11 +16,16 @@ from autograder.teaching.roster.matches import words
 MOST_LISTED = 10
 
 
-def recognise(unpacker: Unpacker, download: Path, assignment: str) -> tuple[System, ParsedDownload]:
-    """Adds the files that are left out, none of which holds work, to `unpacker.unplaced`."""
+def recognise(
+    unpacker: Unpacker, download: Path, assignment: str, known_ids: Collection[str] = ()
+) -> tuple[System, ParsedDownload]:
+    """Adds the files that are left out, none of which holds work, to `unpacker.unplaced`.
+
+    The class's `known_ids` help where a name can be read in two ways.
+    """
     entries = unpacker.read(download)
     unreadable = list(unpacker.unread_work)
-    entries, system, parsed = _through_zips(entries, unpacker, assignment)
+    entries, system, parsed = _through_zips(entries, unpacker, assignment, known_ids)
     if system is PLAIN and not parsed.problem:
         doubts = plain.doubt(parsed, unpacker, assignment), unknown.doubt(parsed, assignment)
         parsed.problem = next(filter(None, doubts), "")
@@ -53,10 +59,10 @@ def recognise(unpacker: Unpacker, download: Path, assignment: str) -> tuple[Syst
 
 
 def _through_zips(
-    entries: list[DownloadedFile], unpacker: Unpacker, assignment: str
+    entries: list[DownloadedFile], unpacker: Unpacker, assignment: str, known_ids: Collection[str]
 ) -> tuple[list[DownloadedFile], System, ParsedDownload]:
     """A zip is a student's own, unless it holds a download or a part of one."""
-    system, parsed = _best_fit(entries, assignment)
+    system, parsed = _best_fit(entries, assignment, known_ids)
     result = entries, system, parsed
     for _ in range(MAX_NESTING):
         owned = set() if system is PLAIN else parsed.understood()
@@ -65,23 +71,26 @@ def _through_zips(
             break
         is_all = len(inside) == sum(entry.may_hold_work for entry in entries) == 1
         entries = [inner for entry in entries for inner in inside.get(entry, [entry])]
-        system, parsed = _best_fit(entries, assignment)
+        system, parsed = _best_fit(entries, assignment, known_ids)
         if system is not PLAIN or (is_all and plain.is_class(entries, assignment)):
             result = entries, system, parsed
     return result
 
 
-def _best_fit(entries: list[DownloadedFile], assignment: str) -> tuple[System, ParsedDownload]:
+def _best_fit(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> tuple[System, ParsedDownload]:
     """The system that explains most of the files, unless it leaves more work unexplained."""
     readings = [
-        (lms, _consistent(lms.read_download(entries, assignment))) for lms in SYSTEMS.values()
+        (lms, _consistent(lms.read_download(entries, assignment, known_ids)))
+        for lms in SYSTEMS.values()
     ]
     system, best = max(readings, key=lambda reading: len(reading[1].understood()))
     understood = best.understood()
     strays = sum(entry.may_hold_work and entry not in understood for entry in entries)
     if best.attempts and len(understood) >= strays:
         return system, best
-    return PLAIN, PLAIN.read_download(entries, assignment)
+    return PLAIN, PLAIN.read_download(entries, assignment, known_ids)
 
 
 def _consistent(parsed: ParsedDownload) -> ParsedDownload:
@@ -103,5 +112,6 @@ def _consistent(parsed: ParsedDownload) -> ParsedDownload:
 
 def _listed(files: list[tuple[str, str]]) -> str:
     lines = [f"{name}: {why}." for name, why in sorted(files)[:MOST_LISTED]]
-    lines += [f"And {len(files) - MOST_LISTED} more."] * (len(files) > MOST_LISTED)
+    if len(files) > MOST_LISTED:
+        lines.append(f"And {len(files) - MOST_LISTED} more.")
     return "".join(f"\n  {printable(line)}" for line in lines)

@@ -5,19 +5,21 @@ from dataclasses import dataclass, field
 
 from autograder.core.folder import COURSE, CourseError
 from autograder.core.scorecard.records import StudentRecord
-from autograder.teaching.gradebook.class_grades import ClassGrades
 from autograder.teaching.lms.class_lists import ClassList
-from autograder.teaching.lms.grade_columns import GradeColumn, decimal_mark, maximum_of
-from autograder.teaching.roster.matches import Person, match, squashed
+from autograder.teaching.lms.grade_columns import GradeColumn, decimal_mark, is_excused, maximum_of
+from autograder.teaching.lms.row_owners import row_owners
 from autograder.teaching.roster.tables import parse_number
+from autograder.teaching.scores.class_grades import ClassGrades
 
-EXCUSED = ("ex", "excused", "exempt", "exempted")
+Cells = dict[tuple[int, int], str]  # by line and position
 
 
 @dataclass
 class FilledColumn:
-    cells: dict[tuple[int, int], str] = field(default_factory=dict)  # by line and position
+    cells: Cells = field(default_factory=dict)
+    excused: Cells = field(default_factory=dict)  # which the LMS has already, so they may go or not
     count: int = 0  # of students who get a score
+    mismatch: str = ""  # what to say if the file has none of the students who handed in
     remarks: list[str] = field(default_factory=list)
 
 
@@ -29,15 +31,25 @@ def fill_in(book: ClassList, column: GradeColumn, grades: ClassGrades, scale: bo
     factor = theirs / ours if scale and theirs else 1.0
     filled, mark = FilledColumn(), decimal_mark(book)[0]
     remarks = filled.remarks
-    for position, record in sorted(_owners(book, grades, remarks).items()):
+    for position, record in sorted(_owners(book, grades, filled).items()):
         person, rows = book.students[position]
         held = [cell for row in rows if (cell := row[column.position]) not in ("", "-")]
-        if any(squashed(cell) in EXCUSED for cell in held):
+        places = [(row.line, column.position) for row in rows]
+        if any(map(is_excused, held)):
             remarks.append(f"Left excused: {person}.")
+            filled.excused |= dict.fromkeys(places if book.system.excused else (), held[0])
             continue
-        if record.score is None or (held and record.status == "missing"):
+        if record.is_excused:
+            filled.cells |= dict.fromkeys(
+                places if book.system.excused else (), book.system.excused
+            )
+            by_hand = "" if book.system.excused else " Excuse them in the LMS by hand."
+            remarks.append(f"Excused: {person}.{by_hand}")
+            continue
+        is_absent = record.status == "missing" and not record.ruling
+        if record.score is None or (held and is_absent):
             left = f"Left at {held[0]}" if held else "Left blank"
-            remarks.append(f"{left}: {person}: {_why_unknown(record)}.")
+            remarks.append(f"{left}: {person}: {record.unknown or 'nothing was handed in'}.")
             continue
         score = round(record.score * factor, 2)
         if caveat := book.system.caveat(book.table.header, rows[0], score, theirs):
@@ -47,14 +59,14 @@ def fill_in(book: ClassList, column: GradeColumn, grades: ClassGrades, scale: bo
             if caveat.is_skipped:
                 continue
         text = f"{score:.2f}".rstrip("0").rstrip(".").replace(".", mark)
-        filled.cells |= {(row.line, column.position): text for row in rows}
+        filled.cells |= dict.fromkeys(places, text)
         filled.count += 1
         replaced = [cell for cell in held if parse_number(cell, mark == ",") != score]
         remarks += [
             f"Changed: {person}: from {cell} to {text}." for cell in dict.fromkeys(replaced)
         ]
-        if record.status == "missing":
-            remarks.append(f"Given 0: {person}: {_why_unknown(record)}.")
+        if is_absent:
+            remarks.append(f"Given 0: {person}: nothing was handed in.")
         elif record.score > record.max_score:
             remarks.append(f"Above the maximum, by extra credit: {person}: {text}.")
 
@@ -71,50 +83,33 @@ def fill_in(book: ClassList, column: GradeColumn, grades: ClassGrades, scale: bo
 
 
 def _owners(
-    book: ClassList, grades: ClassGrades, remarks: list[str]
+    book: ClassList, grades: ClassGrades, filled: FilledColumn
 ) -> Mapping[int, StudentRecord]:
     """The record of each listed student, by position. Everyone left over gets a remark."""
-    listed, records, submitters = [person for person, _ in book.students], [], []
-    for record in grades.records:
-        person = grades.people.get(record.student)
+    listed, remarks = [person for person, _ in book.students], filled.remarks
+    records = {
+        grades.students[record.student]: record
+        for record in grades.records
         # The members of a team on the roster have records of their own.
-        if (record.status != "missing" or record.score == 0) and not (person and person.is_team):
-            records.append(record)
-            submitters.append(person or Person(record.name, ids={"label": record.student}))
-    matches = match(submitters, listed)
-    for position in matches.by_name:
-        # Their namesake may be the one in this file, if it holds only part of the class.
-        if submitters[submitter := matches.pairs[position]].has_namesake:
-            del matches.pairs[position]
-            matches.ties[submitter] = {position}
-    owners = matches.teams | matches.pairs
-    if records and not owners and not matches.ties:
-        raise CourseError(
+        if record.student not in grades.teams
+        if record.status != "missing" or record.score is not None or record.is_excused
+    }
+    found = row_owners(book, list(records), grades.attempts)
+    if records and not found.owners and not found.ties:
+        filled.mismatch = (
             f"No student in {book.table.path} matches a submission: it lists {listed[0]} first, "
-            f"and the submissions start with {submitters[0]}. Export the gradebook of this class "
-            f"and assignment with its names and ids, or give `{COURSE} grade` a --roster that has "
-            "both kinds of id."
+            f"and the submissions start with {next(iter(records))}. Export the gradebook of this "
+            f"class and assignment with its names and ids, or give `{COURSE} grade` a --roster "
+            "that has both kinds of id."
         )
-
-    placed = set(owners.values())
-    for submitter, record in enumerate(records):
-        who = f"{record.name} ({record.student})" if record.name else record.student
-        if submitter in matches.ties:
-            options = " or ".join(str(listed[p]) for p in sorted(matches.ties[submitter]))
-            rival = ", but so could another student" * (len(matches.ties[submitter]) == 1)
-            remarks.append(f"Not matched: {who} could be {options}{rival}.")
-        elif submitter not in placed:
-            remarks.append(f"Not matched: {who} is not in the gradebook.")
-    accounted_for = set(owners).union(*matches.ties.values())
+    placed = set(found.owners.values())
+    for student in records:
+        if rows := found.ties.get(student):
+            options = " or ".join(str(listed[row]) for row in sorted(rows))
+            rival = ", but so could another student" if len(rows) == 1 else ""
+            remarks.append(f"Not matched: {student} could be {options}{rival}.")
+        elif student not in placed:
+            remarks.append(f"Not matched: {student} is not in the gradebook.")
+    accounted_for = set(found.owners).union(*found.ties.values())
     remarks += [f"No submission: {p}." for n, p in enumerate(listed) if n not in accounted_for]
-    return {position: records[submitter] for position, submitter in owners.items()}
-
-
-def _why_unknown(record: StudentRecord) -> str:
-    if record.status == "missing":
-        return "nothing was handed in"
-    if record.status == "unreadable":
-        return "the submission could not be read"
-    if any(answer.score is None for answer in record.written):
-        return "a written answer awaits its mark"
-    return "the score is not known yet"
+    return {position: records[student] for position, student in found.owners.items()}

@@ -1,10 +1,10 @@
 """All that differs from one LMS to another. Each module of systems/ fills this in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from autograder.teaching.lms.archives import DownloadedFile
-from autograder.teaching.lms.attempts import Attempt, ParsedDownload
+from autograder.teaching.lms.hand_ins import HandIn, ParsedDownload
 from autograder.teaching.roster.student_ids import StudentIds
 from autograder.teaching.roster.tables import Columns, Row, UserTable
 
@@ -23,11 +23,10 @@ class System:
 
     name: str
 
-    # The download
-    read_download: Callable[[list[DownloadedFile], str], ParsedDownload]
+    # The download. It is read with the assignment's name and the ids that the class is known by.
+    read_download: Callable[[list[DownloadedFile], str, Collection[str]], ParsedDownload]
     # Only where its own number for a person does not last from one assignment to the next.
-    student_ids: Callable[[StudentIds, str, list[Attempt]], list[str]] | None = None
-    without_times: str = "nobody counts as late"
+    student_ids: Callable[[StudentIds, str, list[HandIn]], list[str]] | None = None
     series_is_title: bool = False  # its download names the gradebook's column
 
     # The gradebook
@@ -43,6 +42,7 @@ class System:
     # The upload
     upload_titles: tuple[str, ...] = ()  # what the importer needs, if not just names and ids
     separators: str = ""  # all that it reads, in UTF-8; if unknown, the file keeps its form
+    excused: str = ""  # what its importer reads as an excuse, if anything
     always_reads_point: bool = False  # and a decimal comma only in some languages
     # Given the header, a student's row, their score and the column's maximum.
     caveat: Callable[[Row, Row, float, float | None], Caveat | None] = lambda *_: None

@@ -3,13 +3,17 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.core.folder import Course, CourseError
+from autograder.core.folder import CourseError
 from autograder.teaching.lms.class_lists import ClassList, is_none, read_class_list
-from autograder.teaching.roster.matches import Person, group_key, match, squashed
-from autograder.teaching.roster.people import known_people
-from autograder.teaching.roster.submission_times import read_listed_times, write_listed_times
+from autograder.teaching.lms.row_owners import row_owners
+from autograder.teaching.record.facts import Attempt, Time
+from autograder.teaching.roster.matches import squashed
 from autograder.teaching.roster.tables import titled
 from autograder.teaching.roster.times import date_orders, in_zone, parse_time
+from autograder.teaching.scores.lateness import listed_times
+from autograder.teaching.scores.students import Student
+from autograder.teaching.scores.week import Week, newest_of
+from autograder.teaching.term.access import Term
 
 TIME_COLUMNS = titled(
     {
@@ -22,43 +26,64 @@ TIME_COLUMNS = titled(
 NO_TIME = ("", "na", "none", "null", "nat", "missing", "nosubmission", "notsubmitted")
 
 
-def set_times(course: Course, assignment: str, path: Path) -> list[str]:
-    """Add to the remembered times; "none" clears them. Returns what to tell the instructor."""
+def set_times(term: Term, assignment: str, path: Path) -> list[str]:
+    """Each time goes with the student's newest attempt. The path "none" clears all the times."""
     if is_none(path):
-        write_listed_times(course, assignment, {})
+        term.record.add(Time(assignment=assignment))
         return []
-    listed, times = zip(*_read_times(read_class_list(path)))
-    people = known_people(course, assignment)
-    students = list(people)
-    matches = match(list(people.values()), listed)
-    found = {row: students[n] for row, n in (matches.teams | matches.pairs).items()}
-    own = {s: times[row] for row, s in found.items() if people[s].has_folder}
-    # A group's work may be listed under any of its members.
-    groups = {group_key(people[s].group): times[row] for row, s in found.items() if people[s].group}
-    submitters = [student for student in students if people[student].has_folder]
-    given = {
-        s: t for s in submitters if (t := own.get(s) or groups.get(group_key(people[s].group)))
+    book, week = read_class_list(path), term.week(assignment)
+    times, attempts = _read_times(book), week.grades.attempts
+    owners = row_owners(book, list(week.grades.students.values()), attempts, all_rows=True).owners
+    own = {
+        owners[row]: times[row]
+        for row in sorted(owners.keys() & times, key=lambda r: in_zone(times[r], UTC))
     }
+    newest = filter(None, map(newest_of, week.history.values()))
+    given = {a.student: found for a in newest if (found := _time_for(a, week, own))}
     if not given:
-        raise CourseError(
-            f"--times: nobody in {path}, which starts with {listed[0]}, matches a submission."
-        )
-    known = read_listed_times(course, assignment) | given
-    write_listed_times(course, assignment, known)
-    unused = [
-        person
-        for row, person in enumerate(listed)
-        if row not in found or not (found[row] in given or people[found[row]].group)
-    ]
+        first = book.students[0][0]
+        raise CourseError(f"--times: nobody in {path}, which starts with {first}, has handed in.")
+
+    earlier, lines = listed_times(term.record, assignment), []
+    known = {(week.the_class.by_key.get(time.student), time.time) for time in earlier}
+    in_force = {time.attempt: time.time for time in earlier}
+    for student, moment in given.items():
+        origin, time = attempts[student].origin, moment.isoformat()
+        if (week.the_class.by_key[student], time) not in known:
+            fact = Time(assignment=assignment, student=student, attempt=origin, time=time)
+            fact.source, in_force[origin] = path.name, time
+            term.record.add(fact)
+        elif in_force.get(origin) != time:
+            lines.append(
+                f"Time not used: {student} has had a new attempt or a new time since this one was "
+                "given. If it is right, grade with --times none, and then give the table again."
+            )
+    used = {row for row, student in owners.items() if week.shares(student)}
     return [
-        f"{path.name} gives the time of {len(given)} of {len(submitters)} submissions.",
-        *(f"Time not used: {person} fits no submission, or several." for person in unused),
-        *(f"No time in the table: {s}." for s in submitters if s not in known),
+        f"{path.name} gives the time of {len(given)} of {len(attempts)} submissions.",
+        *lines,
+        *(
+            f"Time not used: {book.students[row][0]} fits no submission, or several."
+            for row in sorted(times.keys() - used)
+        ),
+        *(
+            f"No time in the table: {s}."
+            for s in sorted(attempts)
+            if attempts[s].origin not in in_force
+        ),
     ]
 
 
-def _read_times(book: ClassList) -> list[tuple[Person, datetime]]:
-    """The last time of each person who has one, since the last attempt counts."""
+def _time_for(attempt: Attempt, week: Week, times: dict[Student, datetime]) -> datetime | None:
+    """A group's work may be listed under a member who has no attempt of their own."""
+    student = week.the_class.by_key[attempt.student]
+    partners = [member for member in week.group_of.get(student, ()) if member not in week.latest]
+    theirs = [times[member] for member in partners if member in times]
+    return times.get(student) or max(theirs, key=lambda time: in_zone(time, UTC), default=None)
+
+
+def _read_times(book: ClassList) -> dict[int, datetime]:
+    """By position in the list. A student's last time counts, since their last attempt does."""
     path, at = book.table.path, TIME_COLUMNS(book.table.header)
     columns = [at["moment"]] if "moment" in at else list(at.values())
     written = {
@@ -75,8 +100,8 @@ def _read_times(book: ClassList) -> list[tuple[Person, datetime]]:
             times[line] = parse_time(text, needs_clock=True, orders=orders)
         except ValueError as error:
             raise CourseError(f"--times: {path}, line {line}: {error}") from None
-    return [
-        (person, max(own, key=lambda time: in_zone(time, UTC)))
-        for person, rows in book.students
+    return {
+        position: max(own, key=lambda time: in_zone(time, UTC))
+        for position, (_, rows) in enumerate(book.students)
         if (own := [times[row.line] for row in rows if row.line in times])
-    ]
+    }

@@ -1,35 +1,33 @@
 """The file that takes scores to an LMS, made from the gradebook that it exported."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autograder.core.folder import CourseError
-from autograder.teaching.gradebook.class_grades import ClassGrades
 from autograder.teaching.lms.class_lists import ClassList
 from autograder.teaching.lms.grade_columns import GradeColumn, decimal_mark
-from autograder.teaching.lms.score_column import fill_in
+from autograder.teaching.lms.score_column import Cells, fill_in
 from autograder.teaching.lms.systems.plain import PLAIN
 from autograder.teaching.roster.tables import TextFormat
+from autograder.teaching.scores.class_grades import ClassGrades
 
 
 @dataclass(frozen=True)
 class Upload:
-    content: bytes
+    files: list[bytes]
     lines: list[str]  # for the instructor
 
 
 def make_upload(
     book: ClassList, columns: Sequence[tuple[ClassGrades, GradeColumn]], scale: bool
 ) -> Upload:
-    cells, lines = dict[tuple[int, int], str](), []
-    for position, (grades, column) in enumerate(columns):
-        if rivals := [other.assignment for other, taken in columns[:position] if taken == column]:
-            raise CourseError(
-                f'{rivals[0]} and {grades.assignment} would both go into "{column.title}". Give '
-                "each its own with --column NN=TITLE."
-            )
-        filled = fill_in(book, column, grades, scale)
-        cells |= filled.cells
+    cells, excused, lines = Cells(), Cells(), []
+    filled_in = [fill_in(book, column, grades, scale) for grades, column in columns]
+    if filled_in and all(filled.mismatch for filled in filled_in):
+        raise CourseError(filled_in[0].mismatch)
+    for filled, (_, column) in zip(filled_in, columns):
+        cells, excused = cells | filled.cells, excused | filled.excused
         count = f"{filled.count} of {len(book.students)} students"
         lines += [f'"{column.name}" is filled in for {count}.', *filled.remarks]
     mark, is_certain = decimal_mark(book)
@@ -37,20 +35,36 @@ def make_upload(
         lines.append("The file has semicolons and no decimals, so scores have a decimal comma.")
     if book.system is PLAIN:
         lines.append("The other cells are as they were: do not let an LMS import old grades.")
-        return Upload(book.table.edited(cells), lines)
+        return Upload([book.table.edited(cells)], lines)
 
-    rows, positions = {line for line, _ in cells}, {position for _, position in cells}
-    if unfilled := len(rows) * len(positions) - len(cells):
-        lines.append(
-            f"Warning: where a student has some scores and lacks others, the upload repeats the "
-            f"gradebook's cell ({unfilled} in all). That undoes a grade entered there since "
-            f"{book.table.path.name} was exported, so use a fresh export."
-        )
     lines += filter(None, [book.system.upload_advice(book.table.header)])
-    return Upload(_excerpt(book, cells, {column.position for _, column in columns}), lines)
+    asked = {column.position for _, column in columns}
+    return Upload([_excerpt(book, block, asked) for block in _blocks(cells, excused)], lines)
 
 
-def _excerpt(book: ClassList, cells: Mapping[tuple[int, int], str], asked: set[int]) -> bytes:
+def _blocks(cells: Cells, excused: Cells) -> list[Cells]:
+    """As few tables as hold these cells with no gap, since an importer takes a gap for a grade."""
+    lines, positions = {line for line, _ in cells}, {position for _, position in cells}
+    cells = cells | {
+        (n, p): text for (n, p), text in excused.items() if n in lines and p in positions
+    }
+    filled: dict[int, set[int]] = defaultdict(set)
+    for line, position in cells:
+        filled[line].add(position)
+    whole = Cells()
+    by_pattern: dict[frozenset[int], Cells] = defaultdict(dict)
+    by_column: dict[int, Cells] = defaultdict(dict)
+    for (line, position), text in sorted(cells.items()):
+        if filled[line] == positions:
+            whole[line, position] = text
+        else:
+            by_pattern[frozenset(filled[line])][line, position] = text
+            by_column[position][line, position] = text
+    rest = min(list(by_pattern.values()), list(by_column.values()), key=len)
+    return [whole, *rest] if whole or not rest else rest
+
+
+def _excerpt(book: ClassList, cells: Cells, asked: set[int]) -> bytes:
     """Only the rows and columns that get a score.
 
     An importer takes every cell that differs, blanks too, so any other could undo a newer grade.

@@ -20,15 +20,7 @@ class Person:
     last_name: str = ""
     ids: dict[str, str] = field(default_factory=dict)  # by kind
     group: str = ""
-    marked_late: bool = False
-    has_namesake: bool = False  # on the roster, so that the name alone does not say who this is
     notes: list[str] = field(default_factory=list)
-    is_team: bool = False  # a submission under a group's name, and not a student
-    listed_as: str = ""  # their row of the roster, which joins their ids across assignments
-
-    @property
-    def has_folder(self) -> bool:
-        return "folder" in self.ids
 
     @property
     def email(self) -> str:
@@ -80,14 +72,14 @@ class Directory:
         """The student with this very id, or else all who have it as any id or as their name."""
         if text in self.people:
             return [text]
-        keys = {_plain(text), *_names(Person(ids={"label": text}))}
+        keys = {_plain(text), *name_spellings(Person(ids={"label": text}))}
         return sorted({student for key in keys for student in self._holders.get(key, ())})
 
     @cached_property
     def _holders(self) -> dict[str, list[str]]:
         holders = defaultdict(list)
         for student, person in self.people.items():
-            for key in {_plain(student), *_any_id(person), *_names(person)}:
+            for key in {_plain(student), *_any_id(person), *name_spellings(person)}:
                 holders[key].append(student)
         return holders
 
@@ -97,9 +89,9 @@ def match(submitters: Sequence[Person], listed: Sequence[Person]) -> Matches:
     result = Matches()
     rounds: list[tuple[Callable[[Person], set[str]], Callable[[Person, Person], bool]]] = [
         (lambda p: {f"{kind}:{_plain(p.ids[kind])}" for kind in _internal(p)}, _numbers_fit),
-        *((_id_of_kind(k), lambda a, b: not _ids_clash(a, b, PERSONAL)) for k in PERSONAL),
+        *((_id_of_kind(kind), _may_be_one_person) for kind in PERSONAL),
         (_any_id, _label_fits),
-        (_names, lambda a, b: not _ids_clash(a, b)),
+        (name_spellings, lambda a, b: not _ids_clash(a, b)),
     ]
     for keys, fits in rounds:
         if not listed or len(result.pairs) == len(submitters):
@@ -119,7 +111,7 @@ def match(submitters: Sequence[Person], listed: Sequence[Person]) -> Matches:
             if len(options) == 1 and claims[j := min(options)] == 1 and j not in result.pairs:
                 result.pairs[j] = i
                 result.ties.pop(i, None)
-                if keys is _names:
+                if keys is name_spellings:
                     result.by_name.add(j)
             elif options:
                 result.ties.setdefault(i, options)
@@ -154,6 +146,16 @@ def _internal(person: Person) -> set[str]:
     return person.ids.keys() - {*PERSONAL, *FREE_FORM}
 
 
+def lms_ids(person: Person) -> set[tuple[str, str]]:
+    """The numbers that an LMS gave them for good, each with its kind."""
+    return {(kind, person.ids[kind]) for kind in _internal(person) - {PARTICIPANT}}
+
+
+def _may_be_one_person(a: Person, b: Person) -> bool:
+    """An LMS may give a student a new number, but then their name stays."""
+    return not (_ids_clash(a, b, PERSONAL) and _names_clash(a, b))
+
+
 def _numbers_fit(a: Person, b: Person) -> bool:
     return PARTICIPANT not in a.ids or not _names_clash(a, b)  # a team's can equal a person's
 
@@ -168,7 +170,7 @@ def _label_fits(a: Person, b: Person) -> bool:
     return (names(a, b) or names(b, a)) and not (_ids_clash(a, b) or _names_clash(a, b))
 
 
-def _names(person: Person) -> set[str]:
+def name_spellings(person: Person) -> set[str]:
     """The name run together, as Canvas has it, starting from each of its words in turn."""
     parts = words(person.name or person.ids.get("label", ""))
     if not person.name and "".join(parts).isdigit():

@@ -3,9 +3,11 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 
-from autograder.core.folder import Course, read_state, write_state
+from autograder.teaching.roster.matches import Person
 
+SAMPLE_ID = re.compile(r"sample-\d+")  # of a student whom `course sample-class` invents
 RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
@@ -20,11 +22,12 @@ def safe_id(text: str) -> str:
 class StudentIds:
     """The id given to each key, such as "canvas:4101", for the whole course."""
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.path = course, course.grades() / "students.json"
-        self.given: dict[str, str] = read_state(self.path).get("ids", {})
+    def __init__(
+        self, given: Mapping[str, str], folders: Iterable[str], roster: Iterable[Person]
+    ) -> None:
+        self.given, self.roster = dict(given), list(roster)
         self.taken = {student.casefold() for student in self.given.values()}
-        self.folders = {path.name.casefold(): path.name for path in course.root.glob("submitted/*")}
+        self.folders = {name.casefold(): name for name in folders}
 
     def id_for(self, key: str, preferred_id: str) -> str:
         if key not in self.given:
@@ -37,6 +40,3 @@ class StudentIds:
             self.given[key] = student
             self.taken.add(student.casefold())
         return self.given[key]
-
-    def save(self) -> None:
-        write_state(self.path, {"ids": self.given})

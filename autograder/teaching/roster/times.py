@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from pathlib import Path
 
 from dateutil import tz
 
@@ -78,7 +77,7 @@ def _clock(found: re.Match[str], text: str) -> time:
     half = (found["half"] or "").lower()
     if hour > 23 or max(minute, second) > 59 or (half, hour > 12) == ("a", True):
         raise ValueError(f'"{text}" is not a time of day. Write one from 00:00 to 23:59.')
-    hour = hour % 12 + 12 * (half == "p") if half else hour
+    hour = hour % 12 + (12 if half == "p" else 0) if half else hour
     return time(hour, minute, second, int((found["fraction"] or "").ljust(6, "0")[:6]))
 
 
@@ -135,19 +134,18 @@ def spelt_out(moment: datetime) -> str:
     return f"{moment:%A} {moment.day} {moment:%B %Y} at {clock} {offset} ({utc})"
 
 
-def nbgrader_timestamp(moment: datetime) -> bytes:
+def nbgrader_timestamp(moment: datetime) -> str:
     """Always UTC: nbgrader takes the offset in "13:30:00 +0200" for 200 seconds."""
-    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC\n".encode()
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
-def parse_timestamp(path: Path) -> datetime | None:
-    """The time in a timestamp.txt; None if there is no such file."""
-    try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace").strip()[:100]
-    except OSError as error:
-        if isinstance(error, FileNotFoundError) and not path.is_symlink():
-            return None
-        raise ValueError(f"It cannot be read: {error.strerror}.") from None
+def computers_zone(moment: datetime) -> str:
+    """This computer's offset at that time, to be recorded beside a time that names no zone."""
+    return f"{moment.astimezone():%z}"
+
+
+def parse_timestamp(text: str) -> datetime:
+    """The time in a timestamp.txt."""
     # nbgrader's exchange may write an abbreviation such as EST, and reads it with gettz.
     clock, _, name = text.rpartition(" ")
     if re.fullmatch("[A-Z]{3,4}", name) and (zone := tz.gettz(name)):

@@ -25,8 +25,9 @@ def sheets(path: Path, content: bytes) -> dict[str, list[list[str]]]:
 
 def edited(path: Path, sheet: str, cells: Mapping[tuple[int, int], str]) -> bytes:
     book, content = _load(path, path.read_bytes(), values=False), io.BytesIO()
-    for (line, column), number in cells.items():
-        book[sheet].cell(line, column + 1, float(number.replace(",", ".")))
+    for (line, column), text in cells.items():
+        value = text if text.isalpha() else float(text.replace(",", "."))
+        book[sheet].cell(line, column + 1, value)
     book.save(content)
     return content.getvalue()
 

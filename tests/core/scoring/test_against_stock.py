@@ -11,7 +11,7 @@ from support.handins import NAME, gradebook, hand_in, table
 
 from autograder.core.notebook.cells import marked
 from autograder.core.scoring.settings import nbgrader_config
-from autograder.teaching.gradebook.class_grades import read_records
+from autograder.teaching.term.access import read_records
 
 SOLUTION = "### BEGIN SOLUTION\n{}\n### END SOLUTION"
 HIDDEN = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"

@@ -27,7 +27,7 @@ from support.handins import (
 )
 
 from autograder.core.folder import CourseError
-from autograder.teaching.gradebook.class_grades import read_records
+from autograder.teaching.term.access import read_records
 
 SCORES = ("status", "auto_score", "manual_score", "late_penalty", "score")
 
@@ -63,8 +63,8 @@ def test_what_is_unknown_is_blank(classroom, command, tmp_path):
     )
 
     hand_in(classroom, "late", solved())
-    with pytest.raises(CourseError, match="not graded yet"):
-        read_records(classroom, NAME)
+    assert "late: Not graded yet" in command("export", NAME)
+    assert scores(classroom, "late") == ["ungraded", "", "", "", ""]
 
 
 def test_a_resubmission_replaces_the_score_and_keeps_the_marks(classroom, command):
@@ -83,14 +83,14 @@ def test_a_resubmission_replaces_the_score_and_keeps_the_marks(classroom, comman
         "same": "21",
         "worse": "17",
         "crashing": "17",
-        "rewritten": "21",
+        "rewritten": "",
         "broken": "",
         "withdrawn": "",
     }
 
     def flagged():
         records = read_records(classroom, NAME)
-        return [r.student for r in records if any(w.changed_since_marked for w in r.written)]
+        return [r.student for r in records if any(w.earlier_mark for w in r.written)]
 
     assert flagged() == ["rewritten"]
     assert "changed since" in table(classroom)["rewritten"]["notes"]
@@ -100,6 +100,8 @@ def test_a_resubmission_replaces_the_score_and_keeps_the_marks(classroom, comman
     assert (flagged(), scores(classroom, "broken")[-1]) == (["rewritten"], "21")
     mark(classroom, "rewritten", 3)
     assert flagged() == []
+    hand_in(classroom, "withdrawn", solved())
+    command("grade", NAME)
     with gradebook(classroom) as book:
         assert book.find_comment(WRITTEN, NAME, NAME, "withdrawn").comment == "Good."
 
@@ -112,12 +114,14 @@ def test_a_corrected_test_regrades_and_keeps_the_marks(classroom, command):
     assert "0 graded now, 1 unchanged" in command("grade", NAME)
     assert scores(classroom, "ada")[1:3] == ["13.5", "3"]
 
-    exercise = classroom.exercises / NAME / "critical_alpha.py"
-    exercise.write_text(exercise.read_text().replace("return 2 / np.lin", "return 1 / np.lin", 1))
-    command("grade", NAME)
+    master = json.loads(classroom.master(NAME).read_bytes())
+    for cell in master["cells"]:
+        if cell["id"].startswith("critical_alpha-"):
+            cell["source"] = "assert critical_alpha(np.eye(2)) > 0"
+    classroom.master(NAME).write_text(json.dumps(master))
+    assert "from 16.5 to 20.5: it was graded again" in command("grade", NAME)
     assert scores(classroom, "ada")[1:3] == ["17.5", "3"]
 
-    master = json.loads(classroom.master(NAME).read_bytes())
     dropped = master["cells"].pop(position(master, "minmax_scale-units"))
     dropped["metadata"]["nbgrader"] |= {"grade_id": "added", "points": 5}
     master["cells"].append(dropped | {"id": "added", "source": "assert minmax_scale(X).max() == 1"})

@@ -5,20 +5,21 @@ import zipfile
 
 import openpyxl
 import pytest
+from support.tiny_course import TinyCourse
 
-from autograder.core.folder import Course
-from autograder.teaching.lms.download import import_download
-from autograder.teaching.lms.export_files import export_gradebook
-from autograder.teaching.roster.people import known_people
-
-from .records import as_grades, record
+from .records import (
+    as_grades,
+    export_gradebook,
+    import_download,
+    known_people,
+    record,
+)
 
 
 @pytest.fixture
 def bare(tmp_path):
-    """An empty course folder: importing and matching need nothing in it."""
-    (tmp_path / "bare").mkdir()
-    return Course(tmp_path / "bare")
+    """A course with nothing handed in."""
+    return TinyCourse(tmp_path, [f"0{n}_lab" for n in range(1, 5)]).course
 
 
 @pytest.fixture

@@ -1,15 +1,15 @@
+import json
 import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from nbgrader.utils import parse_utc
 
-from autograder.core.folder import CourseError, write_state
-from autograder.teaching.lms.time_tables import set_times
-from autograder.teaching.roster.deadline_options import update_policy
-from autograder.teaching.roster.deadlines import LateRule, load_policy
-from autograder.teaching.roster.people import known_people
-from autograder.teaching.roster.submission_times import SubmissionTimes
+from autograder.core.folder import CourseError
+from autograder.teaching.roster.late_rules import LateRule
+from autograder.teaching.term.access import open_term
+
+from .records import set_roster, tell, week
 
 DUE = datetime(2026, 3, 2, 16, tzinfo=UTC)
 
@@ -17,15 +17,32 @@ DUE = datetime(2026, 3, 2, 16, tzinfo=UTC)
 @pytest.fixture
 def policy(bare):
     def policy(**options):
-        update_policy(bare, "01_lab", **options)
-        return load_policy(bare, "01_lab").for_class(known_people(bare, "01_lab"))
+        tell(bare, **options)
+        return week(bare).policy
 
     return policy
 
 
 @pytest.fixture
-def time_of(bare, policy):
-    return lambda student, **options: SubmissionTimes(bare, "01_lab", policy(**options)).of(student)
+def due_for(bare, saved):
+    """For a class of three, unless a test brings its own."""
+    set_roster(bare, saved("id\njo\nal\ncy\n"))
+
+    def due_for(student):
+        now = week(bare)
+        return now.policy.due_for(now.the_class.named(student))
+
+    return due_for
+
+
+@pytest.fixture
+def time_of(bare):
+    def time_of(student, **options):
+        tell(bare, **options)
+        now = week(bare)
+        return now.lateness.time_of(now.in_folder[student])
+
+    return time_of
 
 
 @pytest.mark.parametrize(
@@ -98,17 +115,18 @@ def test_penalties(rule, hours_late, penalty):
     assert LateRule.parse(rule).penalty(timedelta(hours=hours_late), 20) == penalty
 
 
-def test_deadlines_are_printed_as_they_were_understood(policy):
-    lines = policy(due="2026-03-02 5pm GMT-5", extensions=["jo=1d"]).lines({})
+def test_deadlines_are_printed_as_they_were_understood(policy, due_for):
+    lines = policy(due="2026-03-02 5pm GMT-5", extensions=["jo=1d"]).lines()
     assert lines[:2] == [
         "Due: Monday 2 March 2026 at 17:00 -05:00 (2026-03-02 22:00 UTC).",
         "Extension for jo: Tuesday 3 March 2026 at 17:00 -05:00 (2026-03-03 22:00 UTC).",
     ]
 
 
-def test_a_students_deadline_follows_the_options_in_force(policy):
+def test_a_students_deadline_follows_the_options_in_force(policy, due_for):
     def hours(**options):
-        return (policy(**options).due_for("jo") - DUE) / timedelta(hours=1)
+        policy(**options)
+        return (due_for("jo") - DUE) / timedelta(hours=1)
 
     assert hours(due="2026-03-02 17:00 +0100") == 0
     assert hours(extensions=["al=5d", "jo=1d"]) == 24
@@ -119,34 +137,36 @@ def test_a_students_deadline_follows_the_options_in_force(policy):
     assert policy(due="none").due is None
 
 
-def test_an_assignment_takes_the_courses_settings_where_it_has_none(policy, bare):
-    update_policy(bare, "", None, "10%/day", ["jo=2d", "al=1d"], "Europe/Berlin")
-    rules = policy(due="2026-03-02 17:00", extensions=["al=3d"])
-    assert [(rules.due_for(s) - DUE).days for s in ("jo", "al", "cy")] == [2, 3, 0]
+def test_an_assignment_takes_the_courses_settings_where_it_has_none(policy, due_for, bare):
+    tell(bare, "", late_policy="10%/day", extensions=["jo=2d", "al=1d"], timezone="Europe/Berlin")
+    policy(due="2026-03-02 17:00", extensions=["al=3d"])
+    assert [(due_for(s) - DUE).days for s in ("jo", "al", "cy")] == [2, 3, 0]
     assert [policy(late_policy=p).late_policy for p in (None, "0", "none")] == [
         "10%/day",
         "0",
         "10%/day",
     ]
     with pytest.raises(CourseError, match="whole course, give a length"):
-        update_policy(bare, "", extensions=["jo=2026-03-05"])
+        tell(bare, "", extensions=["jo=2026-03-05"])
 
 
 @pytest.mark.parametrize(
     "due", ["2026-03-02 17h Europe/Berlin", "2026-03-02T16 UTC", "2026-03-02 11h GMT-5"]
 )
-def test_a_spelling_that_the_first_release_stored_still_opens(due, policy, bare):
-    write_state(bare.grades("01_lab") / "policy.json", {"due": due})
-    assert policy().due == DUE and "Check how the stored time" in policy().lines({})[-1]
+def test_a_spelling_that_the_first_release_stored_still_opens(due, policy, bare, capsys):
+    bare.gradebook.unlink()
+    bare.grades("01_lab").mkdir(parents=True)
+    bare.grades("01_lab/policy.json").write_text(json.dumps({"version": 1, "due": due}))
+    assert policy().due == DUE and "Check how the stored time" in capsys.readouterr().out
     with pytest.raises(CourseError, match="not a date"):
         policy(due=due)
 
 
-def test_an_extension_finds_its_student_by_name_or_says_why_not(policy, take):
+def test_an_extension_finds_its_student_by_name_or_says_why_not(policy, take, due_for):
     whos = ["801-5 - Tove Lindqvist", "802-5 - Jo Li", "803-5 - Jo Li"]
     take({f"{who} - Mar 2, 2026 900 AM/a.ipynb": "" for who in whos})
     rules = policy(due="2026-03-02 16:00Z", extensions=["lindqvist, tove=2d", "Jo Li=1d", "x=1d"])
-    assert [rules.due_for(s) - DUE for s in ("801", "802")] == [timedelta(days=2), timedelta()]
+    assert [due_for(s) - DUE for s in ("801", "802")] == [timedelta(days=2), timedelta()]
     assert "fits 802 and 803" in rules.remarks[0]
     assert '"x" fits no student' in rules.remarks[1]
 
@@ -158,8 +178,8 @@ def test_times_with_no_zone_follow_the_zone_and_nbgrader_reads_them_alike(
     take({"Lab_jo_attempt_2026-03-02-17-00-00_a.ipynb": ""})
     stamp = bare.root / "submitted/jo/01_lab/timestamp.txt"
     assert time_of("jo")[0] == DUE
+    assert parse_utc(stamp.read_text().strip()) == datetime(2026, 3, 2, 16)
     assert time_of("jo", timezone="America/New_York")[0] == DUE + timedelta(hours=6)
-    assert parse_utc(stamp.read_text().strip()) == datetime(2026, 3, 2, 22)
 
 
 @pytest.mark.parametrize(
@@ -194,12 +214,12 @@ def test_timestamps_written_by_others(text, expected, note, time_of, bare):
 def test_times_from_a_table_last_until_the_files_are_replaced(table, take, bare, saved, time_of):
     download = {"lijo_512_9001_a.ipynb": "first", "ekal_513_9002_a.ipynb": ""}
     take(download)
-    told = set_times(bare, "01_lab", saved(table))
+    told = tell(bare, times=saved(table))
     assert "1 of 2 submissions" in told[0] and told[-1] == "No time in the table: 513."
     assert ("Time not used: Cy Oh" in told[1]) == ("Cy Oh" in table)
     take(download)
     assert time_of("512", timezone="Europe/Berlin") == (DUE, "")
-    assert "--times of 512" in "".join(take({"lijo_512_9003_a.ipynb": "second"}).lines())
+    take({"lijo_512_9003_a.ipynb": "second"})
     assert time_of("512") == (None, "")
 
 
@@ -215,11 +235,12 @@ def test_times_from_a_table_last_until_the_files_are_replaced(table, take, bare,
 def test_a_table_of_times_is_not_guessed_at(table, cause, take, bare, saved):
     take({"lijo_512_9001_a.ipynb": ""})
     with pytest.raises(CourseError, match=cause):
-        set_times(bare, "01_lab", saved(table))
+        tell(bare, times=saved(table))
 
 
 def test_state_from_a_later_release_is_not_misread(policy, bare):
     policy(late_policy="1/day")
-    (bare.root / "grades/01_lab/policy.json").write_text('{"version": 2}')
+    with open_term(bare) as term:
+        term.record.keep_memo("version", 99)
     with pytest.raises(CourseError, match="later release"):
         policy()

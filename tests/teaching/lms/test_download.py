@@ -6,9 +6,9 @@ import pytest
 
 from autograder.core.folder import CourseError
 from autograder.teaching.lms import archives
-from autograder.teaching.lms.download import import_download
-from autograder.teaching.roster.deadline_options import update_policy
-from autograder.teaching.roster.people import known_people
+from autograder.teaching.term.access import open_term
+
+from .records import import_download, known_people, tell, week
 
 METADATA = """\
 submission_71:
@@ -113,7 +113,9 @@ DOWNLOADS = {
 
 def snapshot(course):
     files = (path for path in course.root.rglob("*") if path.is_file() and path.suffix != ".lock")
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+    with open_term(course) as term:
+        facts = term.record.last_serial
+    return facts, {p: (p.read_bytes(), p.stat().st_mtime_ns) for p in files if p.suffix != ".db"}
 
 
 @pytest.mark.parametrize("form", ["zip", "wrapped", "folder"])
@@ -129,7 +131,7 @@ def test_each_system_is_recognised_and_importing_again_changes_nothing(
     download.write_bytes(zipped(files))
     if form == "folder":
         zipfile.ZipFile(download).extractall(download := tmp_path / "unpacked")
-    update_policy(bare, "01_lab", timezone="Europe/Berlin")
+    tell(bare, timezone="Europe/Berlin")
 
     printed = "\n".join(import_download(bare, "01_lab", download, 10).lines())
     assert f"Recognised {system}: {len({name.split('/')[0] for name in expected})} sub" in printed
@@ -146,9 +148,7 @@ def test_each_system_is_recognised_and_importing_again_changes_nothing(
 
 def test_canvas_lateness_is_kept_and_no_time_is_invented(take, bare, submitted):
     take(DOWNLOADS["Canvas"][0])
-    assert [s for s, person in known_people(bare, "01_lab").items() if person.marked_late] == [
-        "513"
-    ]
+    assert [s for s, attempt in week(bare).grades.attempts.items() if attempt.is_late] == ["513"]
     assert not any("timestamp" in name for name in submitted())
 
 
@@ -189,7 +189,7 @@ def test_a_last_attempt_with_no_notebook_does_not_displace_the_work(take, bare, 
     )
     assert submitted()["801/01_lab.ipynb"] == "work"
     assert "plot.png: its attempt holds no notebook" in intake.lines()[-1]
-    assert "an earlier one counts" in known_people(bare, "01_lab")["801"].notes[0]
+    assert "an earlier one counts" in week(bare).in_folder["801"].person.notes[0]
 
 
 def test_a_new_attempt_replaces_the_old_which_is_kept_and_cannot_come_back(take, bare, submitted):
@@ -201,7 +201,7 @@ def test_a_new_attempt_replaces_the_old_which_is_kept_and_cannot_come_back(take,
 
     intake = take({"Lab_jo_attempt_2026-03-02-10-00-00_b.ipynb": "second"})
     assert set(submitted()) == {"jo/b.ipynb", "jo/timestamp.txt"}
-    assert (bare.root / intake.replaced["jo"] / "a.ipynb").read_text() == "mended by hand"
+    assert (bare.root / intake.replaced["jo"] / "1/a.ipynb").read_text() == "mended by hand"
     assert "Kept the later attempt of jo" in "".join(take(first).lines())
     assert submitted()["jo/b.ipynb"] == "second"
 
@@ -264,7 +264,7 @@ def test_past_a_limit_nothing_changes(limit, nested, take, bare, zipped, monkeyp
     files = {"jo/big": bytes(2**21)} if "MB" in limit else {f"jo/{n}": "" for n in range(60)}
     with pytest.raises(CourseError, match=f"past the limit of {limit}"):
         take({"al/a.ipynb": ""} | ({"jo/x.zip": zipped(files)} if nested else files), "01_lab", 1)
-    assert not list(bare.root.iterdir())
+    assert not (bare.root / "submitted").exists() and not week(bare).history
 
 
 def test_a_damaged_entry_costs_only_itself_unless_it_may_hold_work(bare, saved, zipped, submitted):
@@ -293,4 +293,4 @@ def test_what_is_no_download_is_refused_by_cause(bare, take, saved, tmp_path):
     ]:
         with pytest.raises(CourseError, match=cause):
             take(files)
-    assert not list(bare.root.iterdir())
+    assert not (bare.root / "submitted").exists() and not week(bare).history

@@ -6,10 +6,14 @@ import pytest
 
 from autograder.core.folder import CourseError
 from autograder.reports.pages import write_reports
-from autograder.teaching.lms.class_lists import set_roster
-from autograder.teaching.lms.export_files import export_feedback, export_gradebook
+from autograder.teaching.lms.export_files import export_feedback
 
-from .records import as_grades, record
+from .records import (
+    as_grades,
+    export_gradebook,
+    record,
+    set_roster,
+)
 
 
 def last_cells(content):
@@ -56,7 +60,7 @@ SYSTEMS = {
             "801-55 - Tove Lindqvist - Mar 2, 2026 515 PM/a.ipynb",
             "802-55 - Jo Müller - Mar 2, 2026 515 PM - a.ipynb",
         ],
-        "OrgDefinedId,Last Name,First Name,Week 1 Points Grade <Numeric MaxPoints:10>,"
+        "OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:10>,"
         "End-of-Line Indicator\r\n"
         "#0043,Müller,Jo,{1},#\r\n"
         "#0044,Bello,Idris,,#\r\n"
@@ -172,7 +176,9 @@ def test_any_table_of_the_class_can_be_filled_even_with_short_and_repeated_rows(
     [
         ("Week 1 (1),Week 2 (2)", ",", {"column": "week 2"}, "Week 2 (2)"),
         ("Week (1),Week (2)", ",", {"column": "Week (1)"}, "Week (1)"),
-        ("Week 1 (1),Final Score", ",50", {}, "Week 1 (1)"),
+        ("Week 1 (1),Final Score", ",50", {}, "no column"),
+        ("01. Lab: recall (1),Homework 1 (2)", ",", {}, "no column"),
+        ("01 Lab (quiz) (1)", "", {}, "no column"),
         ("Week 1 (1),Week 2 (2)", ",", {}, r"no column .* --column .*\n  Week 1 \(1\)\n  Week 2"),
         ("Lab (1),Lab (2)", ",", {}, "2 columns"),
         ("Week 5 (1)", "", {}, "no column"),
@@ -196,7 +202,7 @@ def test_the_column_is_certain_or_asked_for(titles, cells, options, expected, gr
         assert not list(bare.root.glob("grades/01_lab/upload*"))
 
 
-@pytest.mark.parametrize("output", ["class.csv", "link.csv", "bare/../class.csv", "gradebook.db"])
+@pytest.mark.parametrize("output", ["class.csv", "link.csv", "course/../class.csv", "gradebook.db"])
 def test_neither_the_input_nor_the_marks_are_overwritten(output, bare, graded, saved, tmp_path):
     gradebook, marks = saved(CANVAS.format("", "")), saved("marks", "gradebook.db")
     (tmp_path / "link.csv").hardlink_to(gradebook)

@@ -1,8 +1,8 @@
 import pytest
 
 from autograder.core.folder import CourseError
-from autograder.teaching.lms.class_lists import set_roster
-from autograder.teaching.roster.people import known_people
+
+from .records import known_people, set_roster, week
 
 ROSTER = """\
 username,first name,last name,email
@@ -64,8 +64,8 @@ def test_a_moodle_worksheet_as_roster_lends_no_numbers_to_another_assignment(bar
 def test_namesakes_are_not_guessed_until_the_roster_gives_their_ids(bare, take, saved):
     take({f"{n}-55 - Jo Li - Mar 2, 2026 515 PM/a.ipynb": "" for n in (801, 802)})
     set_roster(bare, saved("name,email\nJo Li,a@example.org\nJo Li,b@example.org\n"))
-    people = known_people(bare, "01_lab")
-    assert [(p.email, "cannot tell" in p.notes[0]) for p in people.values()] == [("", True)] * 2
+    assert [person.email for person in known_people(bare).values()] == ["", ""]
+    assert all("cannot tell" in record.attention[-1] for record in week(bare).grades.records)
 
     set_roster(bare, saved("id,name,email\n802,Jo Li,a@example.org\n801,Jo Li,b@example.org\n"))
     assert known_people(bare, "01_lab")["801"].email == "b@example.org"

@@ -3,7 +3,8 @@
 import pytest
 
 from autograder.core.folder import CourseError
-from autograder.teaching.roster.people import known_people
+
+from .records import known_people, week
 
 NOTEBOOK = '{\n "cells": []}'
 PLAIN = "one folder or file per student"
@@ -67,7 +68,7 @@ CANVAS = {f"{name}_51{n}_900{n}_a.ipynb": name for n, name in enumerate(("ada", 
 def test_work_with_no_certain_owner_stops_the_import(files, cause, take, bare):
     with pytest.raises(CourseError, match=f"(?s)Nothing was imported.*{cause}"):
         take(files)
-    assert not list(bare.root.iterdir())
+    assert not (bare.root / "submitted").exists() and not week(bare).history
 
 
 @pytest.mark.parametrize(
@@ -131,14 +132,14 @@ def test_students_with_several_notebooks_each_are_not_sections(take):
 
 def test_what_is_lost_inside_a_students_zip_is_noted_on_them(take, zipped, bare):
     take(CANVAS | {"di_519_9008_a.zip": zipped({"../a.ipynb": "", "b.txt": ""})})
-    assert "a.ipynb was not unpacked" in known_people(bare, "01_lab")["519"].notes[0]
+    assert "a.ipynb was not unpacked" in week(bare).in_folder["519"].person.notes[0]
 
 
 @pytest.mark.parametrize("link", ["submitted/510", "submitted/510/01_lab"])
 def test_a_dangling_link_is_noted_on_its_student_and_never_written_through(link, bare, take):
     (bare.root / link).parent.mkdir(parents=True)
     (bare.root / link).symlink_to(bare.root / "gone")
-    person = known_people(bare, "01_lab")["510"]
-    assert not person.has_folder and "a link that leads nowhere" in person.notes[0]
+    [record] = week(bare).grades.records
+    assert record.status == "missing" and "a link that leads nowhere" in record.notes[0]
     with pytest.raises(CourseError, match="510.* is in the way"):
         take(CANVAS)

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from autograder.cli import app
 from autograder.core.folder import CourseError
-from autograder.teaching.gradebook.term_totals import Total, Weighting
+from autograder.teaching.scores.totals import Total, Weighting
 
 from .importers import Canvas
 
@@ -121,7 +121,7 @@ def test_a_pair_shares_its_score_in_every_lms(download, term, grade, saved):
 def test_no_score_is_chosen_between_partners_whose_work_differs(term, grade, saved):
     told = grade(ONE, {"ada.ipynb": 1, "bob.ipynb": 2}, "--roster", saved(ROSTER.format(1, 1, 1)))
     assert column(term, "score") == {"Ada Ek": "5", "Bob Wu": "10", "Cy Oh": ""}
-    assert "the work or the marks of ada, bob differ" in told
+    assert "the work of ada, bob differs" in told
     run("export", "all", "--missing-as-zero")
     assert column(term, "total", "totals.csv")["Cy Oh"] == ""
 
@@ -156,7 +156,7 @@ def test_totals_and_one_upload_for_the_term(term, grade, saved):
 
     into = "export", "all", "--into", saved(GRADEBOOK)
     assert "no column is named after 32_two" in run(*into)
-    assert "repeats the gradebook's cell (1 in all)" in run(*into, "--column", "32=Lab 2")
+    assert "Upload all 2 files" in run(*into, "--column", "32=Lab 2")
     assert "Given 0: Cy Oh" in run(*into, "--column", "32=Lab 2", "--missing-as-zero")
     canvas = Canvas({("511", "70"): 4}, {})
     canvas.take(term.grades("upload.csv").read_bytes())
@@ -185,17 +185,16 @@ def test_late_work_from_no_policy_to_one_for_the_course(term, grade, saved):
     told = grade(ONE, files, *DUE)
     assert "Due: Monday 2 March 2026 at 17:00 +01:00" in told and "ada" not in told.split("Due")[0]
     for text in (told, run("export", ONE)):
-        assert "511: Late, and nothing is taken off" in text
-    assert penalties("all", "--late-policy", "10%/day") == ["1", "1"]
-    assert penalties("all", "--extension", "bob=2d") == ["1", "0"]
+        assert "510, 511: Late, and nothing is taken off" in text
+    assert penalties("all", "--late-policy", "10%") == ["1", "1"]
+    assert penalties("all", "--extension", "bob=2d") == ["1", ""]
+    assert penalties("all", "--late-policy", "10%/day") == ["", ""]
     times = saved("id,submitted\n510,2026-03-05 09:00\n511,2026-03-05 09:00\n")
     assert penalties(ONE, "--times", times) == ["3", "1"]
     assert penalties(ONE, "--roster", saved("name,group\nada,A\nbob,A\n")) == ["1", "1"]
     term.root.joinpath("submitted").rename(aside := term.grades("aside"))
     run("export", "all")
     assert "510,ada,9," in term.grades("totals.csv").read_text()
-    with pytest.raises(CourseError, match="the work of 510 fits nobody on the roster"):
-        run("export", "all", "--missing-as-zero")
     aside.rename(term.root / "submitted")
     assert penalties("all", "--late-policy", "none") == ["0", "0"]
 

@@ -3,16 +3,19 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime
 
 from autograder.teaching.lms.archives import DownloadedFile
-from autograder.teaching.lms.attempts import Attempt, Files, ParsedDownload, fitting_names, order_of
+from autograder.teaching.lms.hand_ins import Files, HandIn, ParsedDownload, fitting_names, order_of
 from autograder.teaching.lms.system import System
 from autograder.teaching.roster.matches import Person
 from autograder.teaching.roster.tables import Columns, Row, UserTable
 
 
-def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDownload:
+def _read_download(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> ParsedDownload:
     pattern = r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
     uploads: dict[tuple[str, datetime], Files] = defaultdict(list)
     receipts: dict[tuple[str, datetime], DownloadedFile] = {}
@@ -44,7 +47,7 @@ def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDown
         user = head.removeprefix(title)
         person = Person(names.get(head, ""), ids={"username": user})
         files = files or [(("receipt.txt",), receipts[head, time])]
-        parsed.attempts.append(Attempt(user, user, person, files, time, title, order_of(time)))
+        parsed.attempts.append(HandIn(user, user, person, files, time, title, order_of(time)))
     return parsed
 
 

@@ -1,9 +1,10 @@
 """Brightspace: "USER-FOLDER - NAME - TIME/FILE", and a column "TITLE Points Grade"."""
 
 import re
+from collections.abc import Collection
 
 from autograder.teaching.lms.archives import DownloadedFile
-from autograder.teaching.lms.attempts import Attempt, ParsedDownload, fitting_names, order_of
+from autograder.teaching.lms.hand_ins import HandIn, ParsedDownload, fitting_names, order_of
 from autograder.teaching.lms.system import Caveat, System
 from autograder.teaching.roster.matches import Person
 from autograder.teaching.roster.tables import Row
@@ -26,15 +27,17 @@ NAMES = [
 STUDENT_NUMBER = re.compile(r"(?<![^\s(])[A-Za-z]{0,3}\d{3,}[A-Za-z]?(?![^\s)_-])")
 
 
-def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDownload:
-    attempts: dict[str, Attempt] = {}
+def _read_download(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> ParsedDownload:
+    attempts: dict[str, HandIn] = {}
     for found, own, entry in fitting_names(entries, *NAMES):
         if not own:
             continue
         if (source := found["source"]) not in attempts:
             user = found["user"]
             person = _person(found["who"], user)
-            attempt = attempts[source] = Attempt(user, user, person, [], source=source)
+            attempt = attempts[source] = HandIn(user, user, person, [], source=source)
             attempt.series, attempt.key_is_groups = found["folder"], bool(person.group)
             written = f"{found['date']} {found['hour']}:{found['minute']}{found['half'] or ''}"
             try:

@@ -3,12 +3,13 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from itertools import takewhile
 
 from autograder.teaching.lms.archives import DownloadedFile
-from autograder.teaching.lms.attempts import (
+from autograder.teaching.lms.hand_ins import (
     EARLIER,
-    Attempt,
+    HandIn,
     NamedFile,
     ParsedDownload,
     fitting_names,
@@ -20,18 +21,23 @@ from autograder.teaching.roster.tables import Columns, Row, UserTable
 DATE = re.compile(r"20\d\d_\d\d?_|20\d\d[01]\d[0-3]\d_\d{1,6}_|\d\d?_\d\d?_20\d\d")
 
 
-def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDownload:
-    def pattern(digits: int) -> str:
+def _read_download(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> ParsedDownload:
+    def pattern(digits: int, user: str = "") -> str:
         number = rf"[1-9]\d{{{digits - 1},17}}"
         return (
-            rf"(?:(?P<name>[^\s.]*?)_)??(?P<late>(?i:late)_)?(?P<user>{number}|anon_[A-Za-z0-9]+)_"
+            rf"(?:(?P<name>[^\s.]*?)_)??(?P<late>(?i:late)_)?"
+            rf"(?P<user>{user or number}|anon_[A-Za-z0-9]+)_"
             rf"(?:(?!{re.escape(assignment)})(?P<attachment>{number})_|"
             r"(?=(?:text|link)\.html$))(?P<file>.+)"
         )
 
-    # Long numbers first: a group may be called team_1.
+    # A group may be called team_1 or lab_101, so known ids come first, and then long numbers.
+    known = "|".join(sorted(filter(re.compile(r"[1-9]\d*").fullmatch, known_ids)))
+    patterns = pattern(3, known), pattern(3), pattern(1)
     wrapper = len(os.path.commonprefix([entry.parts[:-1] for entry in entries]))
-    named = list(fitting_names(entries, pattern(3), pattern(1), skip=wrapper))
+    named = list(fitting_names(entries, *patterns, skip=wrapper))
     parsed = ParsedDownload(misfits=_misfits(named))
     uploads = defaultdict(list)
     for found, own, entry in named:
@@ -62,7 +68,7 @@ def _misfits(named: list[NamedFile]) -> dict[DownloadedFile, str]:
     }
 
 
-def _attempt(files: list[NamedFile], assignment: str, parsed: ParsedDownload) -> Attempt:
+def _attempt(files: list[NamedFile], assignment: str, parsed: ParsedDownload) -> HandIn:
     files.sort(key=lambda file: int(file[0]["attachment"] or 0))
     # Canvas numbers a file that is handed in again: NAME.ipynb, then NAME-1.ipynb.
     originals = {own for _, own, _ in files} | {(f"{assignment}.ipynb",)}
@@ -75,14 +81,16 @@ def _attempt(files: list[NamedFile], assignment: str, parsed: ParsedDownload) ->
         latest[slot] = own, entry
     found = files[-1][0]
     user, order = found["user"], int(found["attachment"] or 0)
-    person = Person(found["name"] or "", marked_late=bool(found["late"]))
+    person = Person(found["name"] or "")
     if user.isdigit():
         person.ids["canvas"] = user
     # A returned file goes by the first two numbers in its name, so "team_1" must lose its "_".
     pieces = person.name.replace("_", "").lstrip("0123456789"), user, str(order)
     source = "_".join(filter(None, pieces)) if order else ""
     series = "/".join(min(latest))
-    return Attempt(user, user, person, list(latest.values()), None, series, order, source)
+    hand_in = HandIn(user, user, person, list(latest.values()), None, series, order, source)
+    hand_in.is_late = bool(found["late"])
+    return hand_in
 
 
 def _id_columns(header: Row, usual: Columns) -> Columns | None:
@@ -102,7 +110,6 @@ def _maxima(table: UserTable, column: int) -> list[str]:
 LMS = System(
     "Canvas",
     _read_download,
-    without_times="LATE costs one period",
     id_columns=_id_columns,
     not_people=("pointspossible", "studenttest", "teststudent"),
     grade_title=r"(.+?)\s*[(（]\d+[)）]",
@@ -114,6 +121,7 @@ LMS = System(
         *("integrationid", "rootaccount", "section"),
     ),
     separators=",;",
+    excused="EX",
     feedback_name="{}_feedback.html",
     feedback_advice='upload it with "Re-Upload Submissions". Canvas may give each page the name '
     "of the student's notebook: tell them to save it with the ending .html.",

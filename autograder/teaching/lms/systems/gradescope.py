@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 
 from autograder.teaching.lms.archives import DownloadedFile
-from autograder.teaching.lms.attempts import Attempt, Files, ParsedDownload, order_of
+from autograder.teaching.lms.hand_ins import Files, HandIn, ParsedDownload, order_of
 from autograder.teaching.lms.system import System
 from autograder.teaching.roster.matches import Person
 from autograder.teaching.roster.times import parse_time
 
 
-def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDownload:
+def _read_download(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> ParsedDownload:
     parsed = ParsedDownload()
     indexes = [entry for entry in entries if entry.parts[-1] == "submission_metadata.yml"]
     if not indexes:
@@ -36,11 +39,11 @@ def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDown
                 person.group = name if len(members) > 1 else ""
                 wanted = person.ids.get("number") or person.email or person.name
                 key = person.email.casefold() or person.ids.get("number") or f"{name}/{wanted}"
-                parsed.attempts += [Attempt(key, wanted, person, files[name], time, "", order)]
+                parsed.attempts += [HandIn(key, wanted, person, files[name], time, "", order)]
     except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError):
         parsed.problem = f"{index}, which says who handed in what, is damaged"
         folders = filter(re.compile(r"submission_\d+").fullmatch, files)
-        parsed.attempts = [Attempt(name, name, Person(), files[name]) for name in folders]
+        parsed.attempts = [HandIn(name, name, Person(), files[name]) for name in folders]
     parsed.passed_over[index] = ""
     return parsed
 

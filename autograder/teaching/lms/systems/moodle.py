@@ -1,23 +1,29 @@
 """Moodle: NAME_PARTICIPANT_assignsubmission_file/FILE, and a worksheet for each assignment."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from autograder.teaching.lms.archives import DownloadedFile
-from autograder.teaching.lms.attempts import Attempt, ParsedDownload, fitting_names
+from autograder.teaching.lms.hand_ins import HandIn, ParsedDownload, fitting_names
 from autograder.teaching.lms.system import Caveat, System
 from autograder.teaching.roster.matches import Person, words
-from autograder.teaching.roster.people import read_roster
 from autograder.teaching.roster.student_ids import StudentIds, safe_id
 from autograder.teaching.roster.tables import Columns, Row
 
 
-def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDownload:
-    pattern = r"(?P<who>(?P<name>.+?)_(?P<number>\d+))_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
-    attempts: dict[str, Attempt] = {}
+def _read_download(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> ParsedDownload:
+    # The team of those who are in no group has no number.
+    pattern = (
+        r"(?P<who>(?P<name>.+?)(?:_(?P<number>\d+))?)_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
+    )
+    attempts: dict[str, HandIn] = {}
     for found, own, entry in fitting_names(entries, pattern):
         if own:
-            person = Person(found["name"], ids={"participant": found["number"]})
-            attempt = Attempt(found["number"], person.name, person, [], source=found["who"])
+            number = found["number"] or "0"
+            person = Person(found["name"], ids={"participant": number})
+            attempt = HandIn(number, person.name, person, [], series=number, source=found["who"])
             attempts.setdefault(attempt.source, attempt).files.append((own, entry))
     # Under blind marking everyone is "Participant", in the site's language.
     names = {attempt.preferred_id for attempt in attempts.values()}
@@ -27,11 +33,11 @@ def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDown
     return ParsedDownload(list(attempts.values()))
 
 
-def _student_ids(ids: StudentIds, assignment: str, attempts: list[Attempt]) -> list[str]:
+def _student_ids(ids: StudentIds, assignment: str, attempts: list[HandIn]) -> list[str]:
     """Only the name lasts from one assignment to the next; namesakes need the number as well."""
     prefix, students = f"moodle:{assignment}:", []
     in_class = Counter(attempt.person.name for attempt in attempts)
-    on_roster = Counter(tuple(sorted(words(person.name))) for person in read_roster(ids.course))
+    on_roster = Counter(tuple(sorted(words(person.name))) for person in ids.roster)
     for attempt in attempts:
         name, key = attempt.person.name, f"{prefix}{attempt.key}:{attempt.person.name}"
         by_name = ids.given.get(f"moodle:{name}")
@@ -92,4 +98,18 @@ LMS = System(
     upload_advice=_upload_advice,
     feedback_name="{}_assignsubmission_file_/feedback.html",
     feedback_advice='upload it with "Upload multiple feedback files in a zip".',
+)
+
+# The export of a whole course's grades. Its importer lets the instructor map the columns.
+COURSE_GRADES = System(
+    "Moodle",
+    _read_download,
+    id_columns=lambda header, usual: (
+        usual if "lastdownloadedfromthiscourse" in header.titles else None
+    ),
+    grade_title=r"(.+?)\s*\(Real\)",
+    not_points=r"^(?!.*\(Real\))",
+    separators=",",
+    always_reads_point=True,
+    upload_advice=lambda header: "Import it under Grades, and map each column to its grade item.",
 )

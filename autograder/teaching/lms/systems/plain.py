@@ -3,10 +3,11 @@
 import os
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from autograder.teaching.lms.archives import DownloadedFile, Unpacker
-from autograder.teaching.lms.attempts import Attempt, ParsedDownload, with_zips_unpacked
+from autograder.teaching.lms.hand_ins import HandIn, ParsedDownload, with_zips_unpacked
 from autograder.teaching.lms.system import System
 from autograder.teaching.roster.matches import Person
 
@@ -14,7 +15,9 @@ from autograder.teaching.roster.matches import Person
 COURSE_FOLDERS = {"source", "release", "work", "notebooks", "portable", "autograded"}
 
 
-def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDownload:
+def _read_download(
+    entries: list[DownloadedFile], assignment: str, known_ids: Collection[str]
+) -> ParsedDownload:
     work = [entry.parts for entry in entries if entry.may_hold_work]
     wrapper = _wrapper(work, assignment)
     paths = [(e.parts[len(wrapper) :], e) for e in entries if e.parts[: len(wrapper)] == wrapper]
@@ -30,7 +33,7 @@ def _read_download(entries: list[DownloadedFile], assignment: str) -> ParsedDown
             # The file's name was only there to say whose it is.
             files[owner].append(((assignment + entry.suffix,), entry))
     parsed.attempts = [
-        Attempt(owner, owner, Person(owner if " " in owner else "", ids={"label": owner}), own)
+        HandIn(owner, owner, Person(owner if " " in owner else "", ids={"label": owner}), own)
         for owner, own in (files.items() if work else ())
     ]
     return parsed
@@ -104,5 +107,6 @@ def _owner(file: str, assignment: str) -> str:
 PLAIN = System(
     "one folder or file per student",
     _read_download,
+    excused="EX",
     not_points=r"percent|(?<![\d\s])\s*%|\((letter|feedback)\)",
 )

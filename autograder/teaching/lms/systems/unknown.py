@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from autograder.teaching.lms.attempts import ParsedDownload
+from autograder.teaching.lms.hand_ins import ParsedDownload
 
 FIELD_BREAK = re.compile(r"_+|\s+-\s+")
 DATE = re.compile(

@@ -1,1 +1,0 @@
-"""`course marks`: share written answers out as pages, and take the marks back."""

@@ -1,0 +1,1 @@
+"""One student's case: a decision about them, or their erasure."""

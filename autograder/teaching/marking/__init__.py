@@ -1,0 +1,1 @@
+"""The answers that a person marks, and the marks that come back."""

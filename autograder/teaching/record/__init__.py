@@ -1,0 +1,1 @@
+"""The record of a term: its facts, and where they and the students' files are stored."""

@@ -1,0 +1,1 @@
+"""How a command opens the term: the record, upgraded if need be, in step with nbgrader."""

@@ -1,0 +1,7 @@
+import pytest
+from support.tiny_course import TinyCourse
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return TinyCourse(tmp_path)
