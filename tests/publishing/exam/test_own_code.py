@@ -14,7 +14,6 @@ from support.handins import NAME, blank, hand_in, solved
 from autograder.checking.reference import load_reference
 from autograder.core.catalogue.exercises import load_exercise
 from autograder.core.folder import CourseError
-from autograder.core.named_papers import erase_from_exams
 from autograder.core.sandbox.limits import Limits
 from autograder.core.scoring import containment
 from autograder.core.scoring.criteria import Criteria
@@ -80,7 +79,7 @@ def test_each_student_is_asked_about_their_own_code_and_can_be_erased(command, e
             assert numbers(output.text) == pytest.approx(result, rel=1e-3, abs=1e-9)
 
     assert command("exam", "final", "06", "--own-code", "--papers", 3) == printed
-    assert len(erase_from_exams(classroom, ["ada"])) == 2
+    command("student", "ada", "--erase", "--yes")
     assert [p for p in folder.iterdir() if re.search(rb"\bada\b|adas_", p.read_bytes())] == []
     page = BeautifulSoup((folder / "papers.html").read_text("utf-8"), "html.parser")
     assert page.select(".paper") == papers[1:]
