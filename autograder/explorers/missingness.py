@@ -74,8 +74,8 @@ def figure() -> vega.Spec:
 
     return vega.explorer(
         "Under MAR, frontages are hidden more often on large lots. The mean of the other frontages "
-        "is too low, and it gets worse as more are hidden. Filling from lots of a similar area "
-        "keeps it right.",
+        "is too low, and it gets worse as more are hidden. Filling from other lots whose area "
+        "is similar keeps it right.",
         [
             vega.menu("kind", "Hidden more often", KINDS[1], KINDS),
             vega.slider("percent", "Chance of hiding, upper half (%)", 70, 10, 90, 10),
