@@ -12,7 +12,12 @@ from sklearn.datasets import load_wine
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
-from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.model_selection import (
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+    train_test_split,
+)
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -21,6 +26,7 @@ from support import need
 import helpers
 from autograder.explorers import leakage
 from helpers.exploring import FIT_JUPYTERLAB, FOLDER
+from helpers.new_york import load_flights
 
 X, y = helpers.load_houses()
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -217,3 +223,17 @@ def test_an_explorer_built_in_the_course_folder_is_found(tmp_path, monkeypatch, 
     helpers.explore("outlier")
     printed = capsys.readouterr().out
     assert "my mine" in printed and "my outlier" in printed
+
+
+@pytest.mark.parametrize(
+    ("column", "target", "step", "m"), [("aircraft", "late", 5, 30), ("flight", "minutes", 1, 0.3)]
+)
+def test_target_encoding(shown, column, target, step, m):
+    train, test = train_test_split(load_flights(), test_size=0.25, random_state=0)
+    encoder = preprocessing.TargetEncoder(smooth=m, target_type="continuous")
+    codes = encoder.fit(train[[column]], train[target]).transform(test[[column]])
+    rmse = metrics.root_mean_squared_error(test[target], codes)
+
+    text = shown("target_encoding", step=step, column=column, target=target)
+    assert f"m = {m}: RMSE {rmse:#.3g}" in text
+    assert f"1 row {1 / (1 + m):.0%}" in text
