@@ -127,7 +127,7 @@ class Export:
         return columns
 
     def _refreshed(self, name: str) -> ClassGrades:
-        grades = refresh(self.term, name).grades
+        grades = refresh(self.term, name, says_none=False).grades
         self.term.record.unload(name)
         return grades.with_missing_as_zero() if self.missing_as_zero else grades
 

@@ -21,8 +21,10 @@ def refresh(term: Term, name: str, says_none: bool = True) -> Week:
     table = term.course.grades(name) / "changes.csv"
     if rows:
         write_if_changed(table, csv_table([("student", "before", "after", "why"), *rows]))
-        listed = [] if is_first and len(rows) > MOST_LISTED else rows[:MOST_LISTED]
-        term.say(f"Scores that changed in {name}: {len(rows)}.")
+        listed = [] if is_first else rows[:MOST_LISTED]
+        term.say(
+            f"{'First results' if is_first else 'Scores that changed'} in {name}: {len(rows)}."
+        )
         for student, before, after, why in listed:
             term.say(f"  {student}: from {before} to {after}: {why}.")
         if len(listed) < len(rows):

@@ -15,7 +15,7 @@ from autograder.core.notebook.cells import grade_id
 from autograder.core.scoring.master import load_master
 from autograder.teaching.samples.typed_answers import mistaken_answers, right_answers
 
-LABEL = "**Invented submission.** {student} is not a person: `course sample-class` wrote this."
+LABEL = "Invented submission. {student} is not a person: `course sample-class` wrote this."
 
 
 @dataclass
@@ -118,7 +118,15 @@ def _filled(name: str, release: bytes, answers: dict[tuple[str, str], str], stud
     notebook = nbformat.from_dict(json.loads(release))
     for cell in notebook.cells:
         cell.source = answers.get((name, grade_id(cell)), cell.source)
-    label_cell = {"cell_type": "markdown", "metadata": {}, "source": LABEL.format(student=student)}
+    notebook["metadata"]["sample"] = LABEL.format(student=student)
+    # As code, since the grader would take a sentence for the student's written answer.
+    label_cell: dict[str, object] = {
+        "cell_type": "code",
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
+    label_cell["source"] = f'INVENTED_SUBMISSION = "{student}"'
     has_ids = notebook["nbformat_minor"] >= 5
     notebook["cells"].insert(0, label_cell | ({"id": "invented"} if has_ids else {}))
     return json.dumps(notebook, indent=1).encode()

@@ -73,7 +73,9 @@ def _why(old: dict[str, object], new: dict[str, object], record: StudentRecord) 
     if record.status == "missing":
         reasons += [] if reasons else ["no submission counts for them now"]
     elif old.get("attempt") != new["attempt"]:
-        whose = "the group's work" if record.submitter else "a new attempt"
+        whose = "the group's work" if record.submitter else "another attempt"
+        if not (old.get("attempt") or record.submitter):
+            whose = "their first attempt"
         reasons.append(f"{whose} counts")
     else:
         if differs("tests"):

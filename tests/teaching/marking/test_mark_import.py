@@ -97,5 +97,5 @@ def test_a_change_to_a_test_stays_with_the_code_that_it_was_made_on(tiny):
     tiny.formgrader("ada", cell="x", manual_comment="Nearly.")
     tiny.run("grade", ONE, "--force")
     assert tiny.column() == {"ada": "2"} and "Nearly." in feedback(tiny)
-    assert "from 2 to 6: a new attempt counts" in tiny.grade(ONE, {"ada.ipynb": work(6)})
+    assert "from 2 to 6: another attempt counts" in tiny.grade(ONE, {"ada.ipynb": work(6)})
     assert "Nearly." not in feedback(tiny)

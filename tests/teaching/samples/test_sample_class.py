@@ -33,7 +33,7 @@ def test_sample_students_are_different_and_labelled_invented(classroom, command)
     paths = sorted(classroom.root.glob(f"submitted/sample-*/{NAME}/{FILE}"))
     notebooks = [json.loads(path.read_bytes()) for path in paths]
     assert len({json.dumps(notebook["cells"][1:]) for notebook in notebooks}) == 60
-    assert all("Invented submission" in notebook["cells"][0]["source"] for notebook in notebooks)
+    assert all("INVENTED_SUBMISSION" in notebook["cells"][0]["source"] for notebook in notebooks)
     nbformat.validate(notebooks[1])
 
 
