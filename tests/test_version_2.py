@@ -1,6 +1,5 @@
 """What users stored with format version 2 opens whole, and scores the same.
 
-These tests use only documented commands and outputs, so they hold however the course stores things.
 tests/version_2/README.md describes the class.
 """
 
@@ -16,6 +15,10 @@ from pathlib import Path
 import nbformat
 import pytest
 from support import need, run_course, save
+
+from autograder.core.folder import Course
+from autograder.teaching.term import migration
+from autograder.teaching.term.access import read_records
 
 pytestmark = pytest.mark.slow
 
@@ -127,6 +130,29 @@ def test_a_class_keeps_its_scores_marks_and_comments(term):
     shutil.rmtree(term / "grades" / NAME / "feedback")
     run_course(term, "grade", "06", "--force", "--jobs", "1")
     assert_nothing_is_lost(term, entered)
+
+
+def test_an_upgrade_is_whole_or_not_at_all_and_trusts_no_stale_result(term, monkeypatch):
+    course = Course(term)
+    before = course.gradebook.read_bytes()
+    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
+        patched.setattr(migration, "migrate_grades", lambda *_: 1 / 0)
+        read_records(course, NAME)
+    assert course.gradebook.read_bytes() == before and (term / "grades/roster.json").exists()
+
+    # As when that release was killed between importing a new attempt and grading it.
+    shutil.copy(term / "submitted/806" / NAME / "lab.ipynb", term / "submitted/805" / NAME)
+    scores = {record.student: record.score for record in read_records(course, NAME)}
+    assert (scores["804"], scores["805"]) == (13.1, None)
+
+
+def test_a_student_from_before_the_upgrade_can_be_erased(term):
+    printed = run_course(term, "student", "Sample One", "--erase", "--yes")
+    assert "Sample Two (802) keeps the shared work" in printed and "may still" not in printed
+    assert scores(term, NAME)["Sample Two"] == SCORES[NAME]["Sample Two"]
+    stored = [term / "gradebook.db", *(p for p in (term / "grades").rglob("*") if p.is_file())]
+    assert not [p for p in stored if re.search(rb"Sample.?One|sample801|onesample", p.read_bytes())]
+    assert not list(term.glob("*/801*")) and not list(term.glob("grades/**/*.zip"))
 
 
 def test_the_totals_are_the_same(term):

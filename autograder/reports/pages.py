@@ -113,7 +113,8 @@ class _Pages:
         self.now[self._name(page)] = f"{digest} {page.stat().st_mtime_ns}"
 
     def _name(self, page: Path) -> str:
-        return f"{page.parent.name}/{page.name}"
+        """Not the student's id itself, which must not outlast their erasure."""
+        return _digest(f"{page.parent.name}/{page.name}")
 
 
 def _digest(value: object) -> str:

@@ -57,7 +57,7 @@ def report_on(term: Term, student: Student) -> tuple[list[str], Path]:
     page = fill("student.html", student=student, ids=ids, merges=merges, weeks=weeks, shown=shown)
     write_if_changed(path, page.encode(errors="replace"))
 
-    lines = [str(student), f"Known as: {', '.join(ids)}." if ids else "No id is known.", *merges]
+    lines = [str(student), *([f"Known as: {', '.join(ids)}."] if ids[1:] else []), *merges]
     for week in weeks:
         lines += ["", f"{week.name}: {week.sum}"]
         details = [f"Attempt {a.number}: {a.time}; {a.standing}." for a in week.attempts]

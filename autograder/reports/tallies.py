@@ -93,7 +93,7 @@ class Distribution:
 
 def distribution(records: list[StudentRecord]) -> Distribution | None:
     """Of final scores once all are known; until then, of the autograded points."""
-    known = graded(records)
+    known = [record for record in graded(records) if not record.is_excused]
     if not known:
         return None
     if all(record.score is not None for record in known):

@@ -34,9 +34,7 @@ def make_upload(
     if not is_certain and any(mark in text for text in cells.values()):
         lines.append("The file has semicolons and no decimals, so scores have a decimal comma.")
     if book.system is PLAIN:
-        lines.append(
-            "The other cells are copied unchanged. If an LMS imports this file, import only the new column."
-        )
+        lines.append("The other cells are unchanged. In an LMS, import only the new scores.")
         return Upload([book.table.edited(cells)], lines)
 
     lines += filter(None, [book.system.upload_advice(book.table.header)])

@@ -108,6 +108,8 @@ class Lateness:
             return ON_TIME if has_extension else JUST_LATE, NEVER_CAME
         # As in nbgrader, a folder that was made by hand with no timestamp.txt is not late.
         is_unstamped = not attempt.system and attempt.stamp is None
+        if is_unstamped and due and self.rule and not attempt.is_sample:
+            penalty.attention.append("The folder has no timestamp.txt, so it counts as on time.")
         if due is None or attempt.is_late is False or is_unstamped:
             return ON_TIME, ON_TIME
         return ON_TIME, NEVER_CAME

@@ -205,6 +205,7 @@ class Week:
             return
         for override in self.decided(student, Ruling.SCORE)[-1:]:
             record.score, record.unknown = override.points, ""
+            record.late_penalty = record.late_penalty and 0
             record.ruling = f"The instructor set this score. The reason: {override.reason}"
             record.attention = self._disputes.get(student, "").splitlines()
             if any(share.attempt.serial > override.serial for share in self.shares(student)):
