@@ -70,6 +70,7 @@ def _from_table(path: Path) -> list[OfferedMark]:
     marks, batch = [], _digest(path.read_bytes())
     for row in table.rows:
         student, question, mark, comment = (row[column] for column in columns)
+        student = re.sub(r"^(\d+)\.0$", r"\1", student)  # as a spreadsheet may write an id
         if row.titles != table.header.titles:  # as where two markers' tables were joined
             place, comment = f"{path.name}, line {row.line}", re.sub(r"\r\n?", "\n", comment)
             said = comment if "comment" in table.columns else None

@@ -99,3 +99,9 @@ def test_a_change_to_a_test_stays_with_the_code_that_it_was_made_on(tiny):
     assert tiny.column() == {"ada": "2"} and "Nearly." in feedback(tiny)
     assert "from 2 to 6: another attempt counts" in tiny.grade(ONE, {"ada.ipynb": work(6)})
     assert "Nearly." not in feedback(tiny)
+
+
+def test_a_spreadsheet_may_add_a_decimal_to_an_id(tiny):
+    tiny.grade(ONE, {"ekada_511_9001_a.ipynb": work(6, "Mine.")})
+    imported(tiny, table(tiny, "511.0,2.0"))
+    assert tiny.column() == {"511": "8"}
