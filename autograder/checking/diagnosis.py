@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
@@ -91,17 +90,14 @@ def matching_mistakes(
     One that does just what the answer does is named at once. Any other must fail the answer's
     first failing part, and no part that the answer passes. All with the best `Likeness` are named.
     """
-    names = [name for name in reference.parts if name in outcomes]
-    mine = {name: faults_in(reference, name, outcomes) for name in names}
-    explained = bool(finding and finding.mends)  # so a weak likeness is better left unsaid
-    one_fault = bool(finding and finding.mends == "all")
-    if one_fault and all(f.symptom == Symptom.EXCEPTION for n in names for f in mine[n] if f):
-        # One exception has many causes, and the search has found this one's.
-        reference = replace(reference, mistakes=[m for m in reference.mistakes if m.by_symptom])
     if identical := identical_mistakes(reference, outcomes):
         return _distinct(identical)
     if finding and finding.mistakes:
         return _distinct(m for m in reference.mistakes if m.id in finding.mistakes)
+    names = [name for name in reference.parts if name in outcomes]
+    mine = {name: faults_in(reference, name, outcomes) for name in names}
+    explained = bool(finding and finding.mends)  # so a weak likeness is better left unsaid
+    one_fault = bool(finding and finding.mends == "all")
     part = next(name for name in names if any(mine[name]))
     wrong_result = next(filter(None, mine[part])).name
     # Sound designs differ in their outputs, so there only the pattern of failures can match.

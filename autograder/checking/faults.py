@@ -1,4 +1,4 @@
-"""Hold the outcomes of one case against its rule."""
+"""Check the outcomes of one case against its rule."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,8 @@ from autograder.checking.reference import Case, Outcome, Reference, Result
 from autograder.checking.symptoms import Symptom
 
 TOLERANCE = 1e-6
+NEAR_ZERO = 1e-3  # what the tolerance is relative to, where the right value is 0
+AT_A_GLANCE = 6  # entries; in a longer result, the message points out the first wrong one
 
 
 @dataclass
@@ -53,10 +55,10 @@ def differences(result: Result, got: np.ndarray, expected: np.ndarray) -> np.nda
         return np.asarray((got != expected) & ((got == got) | (expected == expected)))
     got, expected = got.astype(float), expected.astype(float)
     sizes = np.where(np.isfinite(expected), np.abs(expected), 0)
-    largest = max(sizes.max(initial=0), result.floor) or 1e-3
+    largest = max(sizes.max(initial=0), result.floor) or NEAR_ZERO
     if result.per_entry:
         sizes = np.maximum(sizes, result.floor)
-        largest = np.where(sizes > 0, sizes, min(largest, 1e-3))
+        largest = np.where(sizes > 0, sizes, min(largest, NEAR_ZERO))
     with np.errstate(all="ignore"):
         close = (np.abs(got - expected) <= TOLERANCE * largest) | (got == expected)
     return np.asarray(~(close | (np.isnan(got) & np.isnan(expected))))
@@ -93,7 +95,9 @@ def find_fault(reference: Reference, case: Case, outcomes: list[Outcome]) -> Fau
     rule = {"agree": _disagreement, "score": _poor_score}.get(case.rule, _wrong_value)
     fault = rule(reference, case, [outcome.value for outcome in outcomes])
     if fault is None and any(outcome.modified for outcome in outcomes):
-        return Fault(Symptom.MODIFIED_INPUT, "The result is right, but an argument has changed.")
+        return Fault(
+            Symptom.MODIFIED_INPUT, "The result is right, but your function changed an argument."
+        )
     return fault and (_order_fault(reference.results, outcomes[0].value, case.expected[0]) or fault)
 
 
@@ -142,7 +146,11 @@ def _describe(value: Any) -> str:
         return f"a value of type {value.get('type')}"
     if isinstance(value, list):
         odd = [item for item in value if as_array(Result(""), item) is None]
-        return f"a list that holds {_describe(odd[0])}" if odd else "a list of unequal pieces"
+        return (
+            f"a list that holds {_describe(odd[0])}"
+            if odd
+            else "a list of lists of different lengths"
+        )
     return f"the text {value[:40]!r}" if isinstance(value, str) else f"the single value {value}"
 
 
@@ -151,16 +159,18 @@ def _result_fault(result: Result, value: Any, wanted: Any) -> Fault | None:
     assert expected is not None, f"the stored {name} is not plain data"
     if got is None:
         if isinstance(value, list) and any(same_value(result, item, wanted) for item in value):
-            return Fault(Symptom.RESULT_COUNT, f"Return {name} alone, not with other results.")
+            return Fault(Symptom.RESULT_COUNT, f"Return only {name}, and no other results.")
         return Fault(
             Symptom.NOT_A_NUMBER, f"{name} should be {result.kind}, not {_describe(value)}."
         )
     if got.shape == expected.shape:
         if result.kind == "numbers" and (np.isfinite(expected) & ~np.isfinite(got)).any():
-            text = f"{name} holds NaN or inf where a finite number belongs."
+            text = f"{name} has NaN or inf where there should be a finite number."
             return Fault(Symptom.NOT_FINITE, text, 0, name, got, expected)
         return None
-    shapes = [f"shape {a.shape}" if a.ndim else "a single value" for a in (got, expected)]
+    shapes = [
+        f"an array of shape {a.shape}" if a.ndim else "a single value" for a in (got, expected)
+    ]
     symptom, text = Symptom.WRONG_SHAPE, f"{name} should be {shapes[1]}, but yours is {shapes[0]}."
     if got.ndim == 2 and got.shape[::-1] == expected.shape:
         symptom, text = (
@@ -172,7 +182,7 @@ def _result_fault(result: Result, value: Any, wanted: Any) -> Fault | None:
     elif got.ndim > expected.ndim and got.size == expected.size:
         text += " It has an extra axis of length 1."
     elif got.ndim and any(same_value(result, item, wanted) for item in value):
-        symptom, text = Symptom.RESULT_COUNT, f"{text} Return {name} alone, not with other results."
+        symptom, text = Symptom.RESULT_COUNT, f"{text} Return only {name}, and no other results."
     return Fault(symptom, text, 0, name, got, expected)
 
 
@@ -182,12 +192,12 @@ def _wrong_value(reference: Reference, case: Case, values: list[Any]) -> Fault |
         if not same_value(result, mine, right):
             a, b = np.asarray(as_array(result, mine)), np.asarray(as_array(result, right))
             text = f"{result.name} is not right."
-            if a.size > 6:
+            if a.size > AT_A_GLANCE:
                 wrong = np.argwhere(differences(result, a, b))
                 first = tuple(wrong[0])
                 text += (
-                    f" {len(wrong)} of its {a.size} entries differ; the first, at"
-                    f" {wrong[0].tolist()}, is {_short(a[first])} and should be {_short(b[first])}."
+                    f" It is wrong in {len(wrong)} of {a.size} entries. At {wrong[0].tolist()},"
+                    f" it is {_short(a[first])} and should be {_short(b[first])}."
                 )
             return Fault(Symptom.WRONG_VALUE, text, 0, result.name, a, b)
     return None
@@ -209,7 +219,7 @@ def _disagreement(reference: Reference, case: Case, values: list[Any]) -> Fault 
     first, second = (a if r is None else a[r] for a, r in [(first, rows), (second, other_rows)])
     if same_value(result, first.tolist(), second.tolist()):
         return None
-    text = f"Two calls that should agree on {result.name} do not."
+    text = f"Two calls should give the same {result.name}, but they do not."
     return Fault(Symptom.DISAGREEMENT, text, 1, result.name, second, first)
 
 
@@ -225,5 +235,5 @@ def _poor_score(reference: Reference, case: Case, values: list[Any]) -> Fault | 
         return None
     text = f"The {measure} of {result.name} is {error:.4g}. It should be at most {limit:.4g}."
     if got.size == 1 and case.options["metric"] == "rmse":
-        text = f"{result.name} is {error:.4g} away from the truth. It should be within {limit:.4g}."
+        text = f"{result.name} is {error:.4g} from the true value. The limit is {limit:.4g}."
     return Fault(Symptom.POOR_SCORE, text, 0, result.name, got, truth)

@@ -9,7 +9,7 @@ from autograder.checking.learner_code import definition, line_text, outer_values
 from autograder.checking.reference import LineFinding
 
 # Each holds the function that was stuck, with all that it uses. Running a cell again makes a new
-# function, so one that is mended, or was only slow, is tried afresh.
+# function, so one that is fixed, or was only slow, is tried afresh.
 _stuck: list[tuple[list[Any], LineFinding]] = []
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.checking.line_search.listing import MODULES, Edit, Listing, called
-from autograder.checking.line_search.operator_edits import SIGNS
 
 REDUCTIONS = {
     "all", "amax", "amin", "any", "argmax", "argmin", "argsort", "average", "count_nonzero",
@@ -63,7 +62,7 @@ def _call(code: Listing, node: ast.Call, arguments: list[str], **options: str | 
 def range_edits(code: Listing, node: ast.Call) -> Iterator[Edit]:
     arguments = [code.text(argument) for argument in node.args]
     if called(node) == "enumerate" and len(arguments) + len(node.keywords) > 1:
-        question = "numbers the rounds itself. From which number should they start?"
+        question = "gives `enumerate` a start. Which number should come first?"
         yield code.replace(node, f"enumerate({arguments[0]})", 1, question)
     if called(node) not in ("range", "arange") or not arguments:
         return
@@ -74,12 +73,10 @@ def range_edits(code: Listing, node: ast.Call) -> Iterator[Edit]:
         yield code.replace(
             node,
             _call(code, node, ends),
-            1 + 0.2 * abs(early * late),
+            1.2 if early and late else 1,
             question,
             habit=f"range {early} {late}",
         )
-    for name in code.at_hand(node)[:2] if stop in code.counters else ():
-        yield code.replace(node, _call(code, node, [f"len({name})"]), 1.5, question)
     if start != "0":
         yield code.replace(node, _call(code, node, [stop]), 1.3, question)
 
@@ -103,8 +100,7 @@ def _options(code: Listing, node: ast.Call) -> Iterator[Edit]:
         for axis in sorted({"0", "1", "None"} - {given.get("axis", "None")}):
             yield option("axis", axis, 1.1, question)
         question = (
-            f"has {code.quoted(node)}. What shape is the result, and how does it line up with the"
-            " table?"
+            f"has {code.quoted(node)}. What shape is the result, and how does it fit the table?"
         )
         if "keepdims" not in given and function in REDUCTIONS:
             yield option("keepdims", "True", 1.2, question)
@@ -128,7 +124,7 @@ def _options(code: Listing, node: ast.Call) -> Iterator[Edit]:
                 "minlength",
                 name,
                 1.8,
-                "counts up to the largest value that occurs. Is that always far enough?",
+                "counts only up to the largest value that occurs. Is that always enough?",
             )
     if function == "merge":
         yield option("how", "'left'", 1.2, "joins two tables. Which rows does that join keep?")
@@ -164,48 +160,21 @@ def _arguments(code: Listing, node: ast.Call) -> Iterator[Edit]:
     if function == "len":
         question = f"takes the length of {code.quoted(subject)}. What is it that you want to count?"
         yield code.replace(node, f"len(({inner})[0])", 1.4, question)
-        yield code.replace(node, f"sum({inner})", 1.8, question)
         for step in ("+ 1", "- 1") if called(code.parent[node]) != "range" else ():
             yield code.replace(node, f"len({inner}) {step}", 1.9, question)
-        yield code.replace(node, f"max({inner}) + 1", 2, question)
-        yield code.replace(node, f"len(set({inner}))", 2, question)
-        if isinstance(subject, ast.Subscript):
-            yield code.replace(node, f"len({code.text(subject.value)})", 1.4, question)
-    if function == "int":
-        yield code.replace(
-            node,
-            f"int(_numpy.ceil({inner}))",
-            1.5,
-            "cuts off the decimals. Which way should it round?",
-        )
     if innermost := code.subject(subject):  # abs(max(x)), for max(abs(x))
         question = (
             f"applies `{called(subject)}` first and `{function}` second. Is that the right order?"
         )
         text = code.applied(subject, code.applied(node, code.text(innermost)))
         yield code.replace(node, text, 1.4, question)
-    if isinstance(subject, ast.BinOp):  # sum(x ** 2), for sum(x) ** 2
-        question = (
-            f"applies `{function}` to all of {code.quoted(subject)}. Where should its bracket"
-            " close?"
-        )
-        left, sign, right = (
-            code.text(subject.left),
-            SIGNS.get(type(subject.op)),
-            code.text(subject.right),
-        )
-        yield code.replace(node, f"{code.applied(node, left)} {sign} ({right})", 1.6, question)
-        yield code.replace(node, f"({left}) {sign} {code.applied(node, right)}", 1.8, question)
 
 
 def _attributes(code: Listing, node: ast.Attribute) -> Iterator[Edit]:
-    owner, parent = f"({code.text(node.value)})", code.parent[node]
-    if getattr(parent, "func", None) is node:
-        if not parent.args and node.attr in ("shape", "size", "values", "T", "columns", "index"):
-            yield code.replace(
-                parent, code.text(node), 1, f"calls `{node.attr}`. Is it a function?"
-            )
-    elif node.attr == "T":
+    owner = f"({code.text(node.value)})"
+    if code.is_called(node):
+        return
+    if node.attr == "T":
         yield code.replace(
             node, owner, 1.3, f"transposes {code.quoted(node.value)}. What shape do you need here?"
         )

@@ -7,7 +7,7 @@ from typing import Any
 from autograder.checking.line_search.call_edits import call_edits, range_edits
 from autograder.checking.line_search.index_edits import index_edits
 from autograder.checking.line_search.listing import Edit, Listing, called, source_of, spliced
-from autograder.checking.line_search.moving_edits import moving_edits, worked_out_once
+from autograder.checking.line_search.moving_edits import moving_edits
 from autograder.checking.line_search.name_edits import name_edits
 from autograder.checking.line_search.omission_edits import omission_edits
 from autograder.checking.line_search.operator_edits import operator_edits
@@ -19,7 +19,6 @@ EXPRESSION_EDITS = (
     index_edits,
     name_edits,
     omission_edits,
-    worked_out_once,
     kept_none,
 )
 # The extra cost of making one edit in several places.
@@ -39,7 +38,7 @@ def candidates(code: Listing) -> list[Edit]:
 
 
 def loop_slips(code: Listing) -> list[Edit]:
-    """The few that mend a misplaced statement, a loop's range, or the use of its counter."""
+    """The few that fix a misplaced statement, a loop's range, or the use of its counter."""
     edits = [*moving_edits(code), *statement_edits(code)]
     for node in code.nodes:
         if isinstance(node, ast.For) and isinstance(node.iter, ast.Call):

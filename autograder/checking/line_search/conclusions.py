@@ -1,6 +1,7 @@
 """Lead the search, and decide what it has shown."""
 
 import re
+from collections.abc import Iterator
 
 from autograder.checking.faults import find_fault
 from autograder.checking.line_search.candidates import candidates, loop_slips
@@ -11,7 +12,19 @@ from autograder.checking.line_search.trials import Bench
 from autograder.checking.reference import LineFinding, Reference
 from autograder.checking.symptoms import Symptom
 
-# The dearest edit after which a known mistake is named. A dearer one may have made the mistake.
+# The stages of a search. Each goes on until a share of the budget is spent, and tries edits up to
+# a cost (see Edit). The figures were tuned on benchmarks/answers/.
+LIKELY_EDITS = (0.45, 4.0)  # then pairs are tried, since two slips are likelier than an odd one
+ALL_EDITS = (1.0, 4.0)
+AFTER_A_KNOWN_CRASH = (0.3, 1.5)  # the named mistake is usually enough, so these are short
+AFTER_KNOWN_OUTPUTS = (0.3, 2.0)
+# For the second edit of a pair, the share is added to what has been spent already.
+AFTER_A_SURE_EDIT = (0.35, 3.2)
+AFTER_A_CLOSER_RESULT = (0.2, 2.7)
+LAST_START_OF_A_PAIR = 0.65  # as a share of the budget
+SIGN = 2.0  # what each of an edit's `_signs` is worth, against its cost
+
+# The highest cost of an edit after which a known mistake is named. Others may have caused it.
 SLIP = 1.25
 COLUMN = r" +\w+\[.+\] = (?!.*(nan|NA|None))"  # an assignment to one, but not of NaN on purpose
 INDEX = (
@@ -37,26 +50,21 @@ def conclude(reference: Reference, bench: Bench) -> LineFinding | None:
 def _best_finding(search: Search) -> LineFinding | None:
     if search.is_known_mistake():
         # Other slips can raise its exception, and a slip in a loop can give its outputs.
-        crashes = search.start.outcomes[search.probe][0].error
-        search.plan(candidates if crashes else loop_slips)
-        search.try_edits(share=0.3, dearest=1.5 if crashes else 2)
+        if search.start.outcomes[search.probe][0].error:
+            search.plan(candidates)
+            search.try_edits(*AFTER_A_KNOWN_CRASH)
+        else:
+            search.plan(loop_slips)
+            search.try_edits(*AFTER_KNOWN_OUTPUTS)
         return _one_edit(search)
     search.plan(candidates)
-    search.try_edits(share=0.45)
-    followed: list[TriedEdit] = []
-    if not search.repairs and (finding := _two_edits(search, followed, only_promising=True)):
+    search.try_edits(*LIKELY_EDITS)
+    if not search.repairs and (finding := _two_edits(search)):
         return finding
-    search.try_for_longer()
-    search.try_edits(share=0.9)
+    search.try_edits(*ALL_EDITS)
     if search.repairs:
         return _one_edit(search)
-    return (
-        _two_edits(search, followed, only_promising=False)
-        or _known_mistake(search)
-        or _part_mended(search)
-        or _evident(search)
-        or _observed(search)
-    )
+    return _known_mistake(search) or _part_fixed(search) or _evident(search) or _observed(search)
 
 
 def _one_edit(search: Search) -> LineFinding | None:
@@ -69,25 +77,16 @@ def _one_edit(search: Search) -> LineFinding | None:
     )
 
 
-def _two_edits(
-    search: Search, followed: list[TriedEdit], only_promising: bool
-) -> LineFinding | None:
+def _two_edits(search: Search) -> LineFinding | None:
     for first in _first_steps(search):
-        is_sure = first.is_progress or first.edit.evident or bool(first.mistakes)
-        is_closer = first.closeness > search.start.closeness
-        if only_promising and (search.bench.is_spent(0.65) or not (is_sure or is_closer)):
+        if search.bench.is_spent(LAST_START_OF_A_PAIR):
             break
-        if search.bench.is_spent():
-            break
-        if any(first is earlier for earlier in followed):
-            continue
-        followed.append(first)
         second = Search(search.reference, search.bench, first.edit.lines)
         if not second.begin(first):
             continue
         second.plan(candidates)
-        dearest, share = (3.2, 0.35) if is_sure else (2.7, 0.2) if is_closer else (1.5, 0.1)
-        second.try_edits(min(search.bench.spent + share, 1), dearest)
+        share, highest_cost = AFTER_A_SURE_EDIT if _signs(first) else AFTER_A_CLOSER_RESULT
+        second.try_edits(search.bench.spent + share, highest_cost)
         # The second edit may only undo the first, and leave the failing case out as too slow.
         second.repairs = [each for each in second.repairs if (search.probe, "") in each.right]
         if second.repairs and (finding := _both(search, first, second)):
@@ -96,7 +95,7 @@ def _two_edits(
 
 
 def _both(search: Search, first: TriedEdit, second: Search) -> LineFinding | None:
-    """Of two edits that together mend the answer, name those that no other line could replace."""
+    """Of two edits that together fix the answer, name those that no other line could replace."""
     twins = [
         a
         for a in search.attempts
@@ -115,31 +114,29 @@ def _both(search: Search, first: TriedEdit, second: Search) -> LineFinding | Non
         ending = f"A small change in each place makes {every_case(second)} pass."
         finding = finding_for(search, clear, ending, "both")
     if finding and first.mistakes and len(steps[0]) == 1 and first.edit.cost <= SLIP:
-        finding.text += f" With only line {clear[0].places[0].number} mended, this is left:"
+        finding.text += f" With only line {clear[0].places[0].number} fixed, this mistake is left:"
         finding.mistakes = list(dict.fromkeys(mistake.id for mistake in first.mistakes))
     return finding
 
 
-def _first_steps(search: Search) -> list[TriedEdit]:
-    """The edits from which a second is worth seeking, the most promising first."""
+def _signs(attempt: TriedEdit) -> int:
+    """How many reasons there are to believe that an edit fixes a real fault."""
+    return [attempt.is_progress, attempt.edit.evident, bool(attempt.mistakes)].count(True)
+
+
+def _first_steps(search: Search) -> Iterator[TriedEdit]:
+    """The edits after which a second is worth seeking, the most promising first."""
 
     def promise(attempt: TriedEdit) -> float:
-        sure = attempt.is_progress + attempt.edit.evident + bool(attempt.mistakes)
-        gain = attempt.closeness - search.start.closeness
-        return (
-            2 * sure
-            + 0.02 * len(attempt.right) * attempt.is_progress
-            + min(gain, 1)
-            + 0.5 * (gain > 0)
-            - attempt.edit.cost
-        )
+        gain = min(attempt.closeness - search.start.closeness, 1)
+        return SIGN * _signs(attempt) + gain - attempt.edit.cost
 
-    alive = [a for a in search.attempts if (a.closeness or a.edit.evident) and a.edit.cost <= 3.2]
-    steps: list[TriedEdit] = []
-    for attempt in sorted(alive, key=promise, reverse=True)[:40]:
-        if not any(search.same_outputs(attempt, other) for other in [search.start, *steps]):
-            steps.append(attempt)
-    return steps
+    hopeful = [a for a in search.attempts if _signs(a) or a.closeness > search.start.closeness]
+    taken = [search.start]
+    for attempt in sorted(hopeful, key=promise, reverse=True):
+        if not any(search.same_outputs(attempt, other) for other in taken):
+            taken.append(attempt)
+            yield attempt
 
 
 def _known_mistake(search: Search) -> LineFinding | None:
@@ -154,10 +151,10 @@ def _known_mistake(search: Search) -> LineFinding | None:
     return finding
 
 
-def _part_mended(search: Search) -> LineFinding | None:
-    """A likely edit that mends the first failing part, or one result everywhere."""
+def _part_fixed(search: Search) -> LineFinding | None:
+    """A likely edit that fixes the first failing part, or one result everywhere."""
 
-    def mended(attempt: TriedEdit) -> str:
+    def fixed(attempt: TriedEdit) -> str:
         if all((key, "") in attempt.right for key in search.cases if key[0] == search.part):
             return f'the part "{search.reference.parts[search.part].title}" pass'
         for result in search.reference.results:
@@ -166,18 +163,15 @@ def _part_mended(search: Search) -> LineFinding | None:
                 return f"{result.name} right in {every_case(search)}"
         return ""
 
-    found = [a for a in search.attempts if a.is_progress and mended(a)]
+    found = [a for a in search.attempts if a.is_progress and fixed(a)]
     best = [a for a in found if not any(a.right < other.right for other in found)]
     rivals = rivals_among(best)
-    if len(rivals) != 1:
-        return None
-    cases_mended = sum(not result for _, result in best[0].right - search.start.right)
-    if rivals[0].cost > LIKELY + 0.7 * (cases_mended >= 3):
+    if len(rivals) != 1 or rivals[0].cost > LIKELY:
         return None
     return finding_for(
         search,
         rivals,
-        f"One small change there makes {mended(best[0])}. There is more to mend after that.",
+        f"One small change there makes {fixed(best[0])}. There is more to fix after that.",
     )
 
 
@@ -194,7 +188,7 @@ def _observed(search: Search) -> LineFinding | None:
     gives_nan = fault is not None and fault.symptom == Symptom.NOT_FINITE
     if watch.changed_input is not None:
         row = watch.changed_input
-        question = "changes an argument, which is the caller's own data. Should it?"
+        question = "changes an argument, and so changes the caller's data. Should it?"
     elif (
         gives_nan and watch.empty_column and re.match(COLUMN, search.lines[watch.empty_column].code)
     ):
@@ -206,7 +200,7 @@ def _observed(search: Search) -> LineFinding | None:
     elif gives_nan and watch.first_nan and is_edge_case:
         row, problem = watch.first_nan
         question = (
-            f"is where NumPy first meets trouble ({problem}), and only in a special case. What does"
+            f"is the first to give NaN or inf ({problem}), and only in a special case. What does"
             " the statement ask for in that case?"
         )
     else:

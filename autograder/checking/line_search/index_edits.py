@@ -19,31 +19,21 @@ def index_edits(code: Listing, node: Any) -> Iterator[Edit]:
         question = (
             f"takes {whole}. Is that the number of rows or of columns, and which do you need?"
         )
-        yield code.replace(node, f"{owner}[{int(texts == ['0'])}]", 1, question)
+        yield code.replace(node, f"{owner}[{1 if texts == ['0'] else 0}]", 1, question)
         return
     question = f"has {whole}. Which index picks the row, and which the column?"
     if len(parts) == 2:
         yield code.replace(
             node, f"{owner}[{texts[1]}, {texts[0]}]", 1.1, question, habit=f"{owner}.T"
         )
-    elif isinstance(node.value, ast.Subscript):
-        text = f"{code.text(node.value.value)}[{texts[0]}][{code.text(node.value.slice)}]"
-        yield code.replace(node, text, 1.1, question, habit=f"{code.text(node.value.value)}.T")
-        if isinstance(node.ctx, ast.Store):
-            question = (
-                f"assigns to {whole} in two steps, and the first may make a copy. Does the original"
-                " change?"
-            )
-            base, first = code.text(node.value.value), code.text(node.value.slice)
-            yield code.replace(
-                node,
-                f"{base}.loc[{texts[0]}, {first}]",
-                0.9,
-                question,
-                code.kind(node.value.value) == "table",
-            )
-            for form in ("{}.loc[{}, {}]", "{}[{}, {}]"):
-                yield code.replace(node, form.format(base, first, texts[0]), 0.9, question)
+    elif isinstance(node.value, ast.Subscript) and isinstance(node.ctx, ast.Store):
+        question = (
+            f"assigns to {whole} in two steps, and the first step may make a copy. Does the"
+            " original change?"
+        )
+        table, column = node.value.value, code.text(node.value.slice)
+        text = f"{code.text(table)}.loc[{texts[0]}, {column}]"
+        yield code.replace(node, text, 0.9, question, evident=code.kind(table) == "table")
     elif code.kind(node.value) == "array":
         yield code.replace(node, f"{owner}[:, {texts[0]}]", 1.2, question, habit=f"{owner}[:]")
     if code.kind(node.value) in ("series", "") and len(parts) == 1 and code.has_pandas:
@@ -70,5 +60,3 @@ def _positions(code: Listing, part: Any, question: str) -> Iterator[Edit]:
                 yield code.replace(end, f"{code.text(end)} {step}", 1.7, question)
     if code.text(part) in ("0", "-1"):
         yield code.replace(part, str(-1 - int(code.text(part))), 1.5, question)
-    if isinstance(part, ast.Slice) and (part.lower is None) != (part.upper is None):
-        yield code.replace(part, ":".join(code.text(part).split(":")[::-1]), 1.6, question)

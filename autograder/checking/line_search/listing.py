@@ -50,7 +50,7 @@ class Span(NamedTuple):
 
 @dataclass
 class Edit:
-    cost: float  # 1 undoes a common slip; 4 is far-fetched
+    cost: float  # 1 undoes a common slip; 4 is very unlikely
     question: str  # for the learner, after the words "Line 3"
     places: tuple[Place, ...]
     lines: Lines  # the code once edited

@@ -5,6 +5,7 @@ from autograder.checking.line_search.search import CLEAR_LEAD, Search, TriedEdit
 from autograder.checking.reference import LineFinding
 
 MOST_RIVALS = 3
+TIE = 0.05  # in cost
 
 
 def rivals_among(tried: list[TriedEdit]) -> list[Edit]:
@@ -37,6 +38,6 @@ def finding_for(search: Search, edits: list[Edit], ending: str, mends: str = "")
         also = f" The same goes for line {' and line '.join(map(name, others))}." if others else ""
         paragraphs += [f"Line {name(first)} {edit.question}{also}", f"    {first.text[:160]}"]
     text, place = "\n".join([*paragraphs, ending]).rstrip(), edits[0].places[0]
-    if mends == "all" and len(edits) > 1 and edits[1].cost - edits[0].cost < 0.05:
+    if mends == "all" and len(edits) > 1 and edits[1].cost - edits[0].cost < TIE:
         return LineFinding(text=text, mends=mends)  # nothing speaks for one line over the other
     return LineFinding(place.number, place.function, text, mends)

@@ -62,19 +62,19 @@ def _after_block(code: Listing, block: list[Any], at: int) -> Iterator[Edit]:
         if is_loop and is_return:
             cost = 0.5
             question = (
-                f"returns from inside the loop of line {number}, which ends the function there and"
-                " then. Has the loop done all its work by then?"
+                f"returns from inside the loop of line {number}, which ends the function at once."
+                " Has the loop done all its work by then?"
             )
         elif is_loop:
             cost = 1 + 0.3 * level
             question = (
-                f"is inside the loop of line {number}, so it runs every time round. Should it?"
+                f"is inside the loop of line {number}, so it runs in every iteration. Should it?"
             )
         else:
             cost = 1.5 + 0.3 * level + (0.6 if outer.orelse else 0)
             question = (
                 f"is inside the `if` of line {number}, so it runs only some of the time. Is that"
-                " meant?"
+                " right?"
             )
         to = (outer.end_lineno, code.line(outer).depth)
         is_last, evident = statement is block[-1], is_loop and is_return and level == 0
@@ -90,8 +90,6 @@ def _after_block(code: Listing, block: list[Any], at: int) -> Iterator[Edit]:
             yield Edit(
                 1.7, question, places, (*code.lines[:row], code.line(outer), *code.lines[row:])
             )
-        if level == 0 and at and not is_last:
-            yield Edit(cost + 0.1, question, places, _moved(code, block[at:], *to))
 
 
 def _before_loop(code: Listing, block: list[Any], at: int) -> Iterator[Edit]:
@@ -100,13 +98,13 @@ def _before_loop(code: Listing, block: list[Any], at: int) -> Iterator[Edit]:
         return
     name = code.quoted(statement.targets[0])
     for level, loop in enumerate(code.loops_around(statement)):
-        again = f"{name} afresh each time round the loop of line {code.place(loop).number}"
+        again = f"{name} again in every iteration of the loop of line {code.place(loop).number}"
         if is_fresh_start(statement):
             cost, runs = 0.7, _runs(block, at, is_fresh_start)
-            question = f"starts {again}. What becomes of the earlier rounds' work?"
+            question = f"starts {again}. What happens to the work of earlier iterations?"
         elif level == 0 and isinstance(loop, ast.For):
             cost, runs = 1.3, _runs(block, at, lambda step: isinstance(step, ast.Assign))
-            question = f"works out {again}. Does that loop change what it is worked out from?"
+            question = f"computes {again}. Does that loop change the values that it uses?"
         else:
             continue
         counters = set(names_in(loop.target, ast.Store) if isinstance(loop, ast.For) else ())
@@ -131,15 +129,15 @@ def _into_later_loop(code: Listing, block: list[Any], at: int) -> Iterator[Edit]
         spoiler = next((step for step in assignments if names_in(step, ast.Store) == stored), None)
         if spoiler and not is_fresh and isinstance(statement.value, ast.Call | ast.BinOp):
             question = (
-                f"overwrites {name}. Does the next round of the loop need the value from line"
+                f"overwrites {name}. Does the next iteration of the loop need the value from line"
                 f" {place.number}?"
             )
             lines = _moved(code, [statement], *to, keep=True)
             yield Edit(0.95 + extra, question, (code.place(spoiler),), lines, other=place)
-        ask = "start again" if is_fresh else "be worked out again"
+        ask = "start again" if is_fresh else "be computed again"
         question = (
             f"sets {name} once, before the loop of line {code.place(loop).number}. Should it {ask}"
-            " each time round?"
+            " in every iteration?"
         )
         for run in _runs(block, at, lambda step: isinstance(step, ast.Assign)):
             cost, places = 0.7 + 0.3 * len(run) + extra, tuple(map(code.place, run))
@@ -165,10 +163,7 @@ def _into_block_above(code: Listing, block: list[Any], at: int) -> Iterator[Edit
             )
         else:
             cost = 1.2
-            question = (
-                f"is outside the `if` of line {number}, so it runs whatever that decides. Should"
-                " it?"
-            )
+            question = f"is outside the `if` of line {number}, so it always runs. Should it?"
         ends: list[Any] = [above.body[-1], *above.orelse[-1:]]
         for run in _runs(block, at):
             for end in ends:
@@ -205,18 +200,3 @@ def _changed_in_place(code: Listing, node: ast.AST) -> set[str]:
     stores = [n for n in parts if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store)]
     calls = [n.value for n in parts if isinstance(n, ast.Expr)]
     return {re.split(r"\W", code.text(part))[0] for part in (*stores, *calls)}
-
-
-def worked_out_once(code: Listing, node: Any) -> Iterator[Edit]:
-    """For a total that is taken afresh while the loop changes what it is a total of."""
-    for loop in code.loops_around(node)[:1] if isinstance(node, ast.Call) else ():
-        names = set(names_in(node))
-        if names & _changed_in_place(code, loop) and names.isdisjoint(names_in(loop, ast.Store)):
-            question = (
-                f"works out {code.quoted(node)} afresh each time round, while the loop changes it."
-                " Should it?"
-            )
-            edit, row = code.replace(node, "_once", 1.5, question), loop.lineno - 1
-            before = code.line(loop).saying(f"_once = {code.text(node)}")
-            edit.lines, edit.span = (*edit.lines[:row], before, *edit.lines[row:]), None
-            yield edit

@@ -91,8 +91,8 @@ def _variable_for_number(code: Listing, node: Any) -> Iterator[Edit]:
     for statement in code.around(node, ast.Assign) if code.loops_around(node) else ():
         name = code.text(statement.targets[0])
         wipes = (
-            f"puts `{code.text(node)}` in `{name}`, each time round. What becomes of what it held"
-            " before?"
+            f"puts `{code.text(node)}` in `{name}`, in every iteration. What happens to its"
+            " old value?"
         )
         yield code.replace(node, name, 2, wipes)
     for other in code.at_hand(node):

@@ -18,32 +18,14 @@ def omission_edits(code: Listing, node: Any) -> Iterator[Edit]:
     if not _is_a_value(code, node):
         return
     if isinstance(parent, ast.For | ast.comprehension) and parent.iter is node:
-        question = f"goes through {it}. In which order, and does anything come up twice?"
-        yield from _wrapped(
-            code, node, ["sorted{}", "sorted(set{})", "list{}[::-1]", "list{}"], 1.9, question
-        )
         question = f"goes through {it}. Does that give its rows or its columns?"
         yield from _wrapped(code, node, ["{}.T"], 1.5, question)
-    elif isinstance(parent, ast.If | ast.While | ast.IfExp) and parent.test is node:
-        yield from _wrapped(
-            code, node, ["not {}"], 1.9, f"tests {it}. Is that the right way round?"
-        )
-        question = f"takes {it} as true or false. What does it hold?"
-        yield from _wrapped(
-            code, node, ["_numpy.all{}", "_numpy.any{}", "{} is not None"], 1.9, question
-        )
     else:
         is_result = _is_a_result(code, node)
         yield from _sizes(code, node, is_result)
         yield from _shapes(code, node, is_result)
         if is_result:
             yield from _last_steps(code, node)
-        elif isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub):
-            question = f"has the term {it}. Compare that with the formula: is a factor missing?"
-            yield from _factors(code, node, 3.3, question)
-            if "log(" in source_of(code.lines):
-                question = f"has the term {it}. Is it on the same scale as the other terms?"
-                yield from _wrapped(code, node, ["_numpy.log{}"], 2.4, question)
 
 
 def _is_a_value(code: Listing, node: Any) -> bool:
@@ -100,9 +82,6 @@ def _shapes(code: Listing, node: Any, is_result: bool) -> Iterator[Edit]:
     yield from _wrapped(code, node, ["{}[:, None]", "{}.ravel()"], 2.2, question)
     if kind in ("series", "table"):
         yield from _wrapped(code, node, ["{}.to_numpy()"], 2, labels)
-    if kind == "list":
-        question = f"uses {it}, which is a list. Does it behave like an array?"
-        yield from _wrapped(code, node, ["_numpy.array{}"], 1.8, question)
     if is_result:
         forms = ["_numpy.sort{}", "_numpy.unique{}"]
         if "sort" in code.text(node):
@@ -120,19 +99,10 @@ def _last_steps(code: Listing, node: Any) -> Iterator[Edit]:
     question = f"gives {it}. Compare that with the statement: is a step missing?"
     for form, cost in LAST_STEPS.items():
         yield from _wrapped(code, node, [form], cost, question)
-    yield from _factors(code, node, 3.1, question)
     for other in code.at_hand(node)[:2]:
         if code.kinds.get(other) in COLLECTIONS:
             yield from _wrapped(code, node, [f"{{}} / len({other})"], 3.1, question)
-
-
-def _factors(code: Listing, node: Any, cost: float, question: str) -> Iterator[Edit]:
     for other in code.at_hand(node):
         if not code.reads[other]:  # made, and then forgotten
-            yield from _wrapped(
-                code, node, [f"{{}} {sign} {other}" for sign in "/*+-"], 2.4, question
-            )
-        elif code.kinds.get(other) == "number":
-            yield from _wrapped(
-                code, node, [f"{{}} {sign} {other}" for sign in "/*"], cost, question
-            )
+            forms = [f"{{}} {sign} {other}" for sign in "/*+-"]
+            yield from _wrapped(code, node, forms, 2.4, question)

@@ -41,8 +41,8 @@ def operator_edits(code: Listing, node: Any) -> Iterator[Edit]:
     elif isinstance(node, ast.BoolOp):
         yield from _conditions(code, node)
     elif isinstance(node, ast.UnaryOp):
-        what = "the sign of" if isinstance(node.op, ast.USub) else "the truth of"
-        question = f"reverses {what} {code.quoted(node.operand)}. Should it?"
+        what = "reverses the sign of" if isinstance(node.op, ast.USub) else "takes the opposite of"
+        question = f"{what} {code.quoted(node.operand)}. Should it?"
         yield code.replace(node, code.text(node.operand), 1.6, question)
     elif isinstance(node, ast.IfExp):
         yes, test, no = (f"({code.text(part)})" for part in (node.body, node.test, node.orelse))
@@ -72,12 +72,11 @@ def _arithmetic(code: Listing, node: ast.BinOp) -> Iterator[Edit]:
     if sign == "^":
         question = "has `^`, which in Python is not a power. What did you mean by it?"
         text = code.text(node).replace("^", "**")
-        yield code.replace(node, f"{left} ** {right}", 0.5, question, right == "(2)", habit="^()")
         yield code.replace(node, text, 0.5, question, right == "(2)", habit="^")
     if sign == "*" and right == "(2)":
         yield code.replace(node, f"{left} ** 2", 1.3, question, habit="* **")
     if sign in ("-", "/", "@"):
-        question = f"has {whole}. Are the two sides the right way round?"
+        question = f"has {whole}. Are the two sides in the right order?"
         yield code.replace(node, f"{right} {sign} {left}", 1.2, question)
     for kept, dropped in ((node.left, node.right), (node.right, node.left)):
         cost = 1.4 if isinstance(dropped, ast.Constant) else 2.2
@@ -91,7 +90,7 @@ def _arithmetic(code: Listing, node: ast.BinOp) -> Iterator[Edit]:
         is_list = isinstance(getattr(row, "left", row), ast.List | ast.Dict | ast.ListComp)
         if is_list or called(row) in ("zeros", "ones", "list") or code.kind(row) == "list":
             question = (
-                "repeats one and the same row, not copies of it. What happens to the other rows"
+                "repeats the same row, and does not copy it. What happens to the other rows"
                 " when you change one?"
             )
             text = f"[_copy({code.text(row)}) for _ in range({right})]"
@@ -103,7 +102,7 @@ def _brackets(code: Listing, node: ast.BinOp) -> Iterator[Edit]:
     if isinstance(parent, ast.BinOp) and not _is_bracketed(code, node):
         return
     terms, signs = _chain(code, node)
-    question = f"has {code.quoted(node)}. In which order does Python work that out?"
+    question = f"has {code.quoted(node)}. In which order does Python compute that?"
 
     def joined(parts: list[str]) -> str:
         return " ".join(f"{part} {sign}" for part, sign in zip(parts, [*signs, ""]))
@@ -118,15 +117,6 @@ def _brackets(code: Listing, node: ast.BinOp) -> Iterator[Edit]:
         if isinstance(term, ast.BinOp | ast.UnaryOp):
             parts = [*closed[:at], code.text(term), *closed[at + 1 :]]
             yield code.replace(node, joined(parts), 1.4, question)
-    for call, other in ((node.left, node.right), (node.right, node.left)):
-        if subject := code.subject(call):  # sum(x) ** 2, for sum(x ** 2)
-            sides = [f"({code.text(side)})" for side in (subject, other)]
-            inside = SIGNS[type(node.op)].join(sides if call is node.left else sides[::-1])
-            question = (
-                f"applies `{called(call)}` to {code.quoted(subject)} alone. Where should its"
-                " bracket close?"
-            )
-            yield code.replace(node, code.applied(call, inside), 1.6, question)
 
 
 def _is_bracketed(code: Listing, node: Any) -> bool:
@@ -150,7 +140,7 @@ def _comparisons(code: Listing, node: ast.Compare) -> Iterator[Edit]:
     left, right = f"({code.text(node.left)})", f"({code.text(node.comparators[0])})"
     if len(node.ops) > 1:
         if "&" in whole or "|" in whole:
-            question = "has `&` or `|` between comparisons. Which does Python work out first?"
+            question = "has `&` or `|` between comparisons. Which does Python compute first?"
             text = code.text(node).replace(" & ", ") & (").replace(" | ", ") | (")
             yield code.replace(node, f"({text})", 0.5, question, evident=True, habit="&")
         return
@@ -164,8 +154,8 @@ def _comparisons(code: Listing, node: ast.Compare) -> Iterator[Edit]:
         right == "(None)" and sign[0] in "i=!"
     ):
         question = (
-            f"tests {whole}. A gap is NaN, which equals nothing, not even itself. Does the test"
-            " ever notice one?"
+            f"tests {whole}. A missing value is NaN, which is not equal to anything, not even to"
+            " itself. Can this test find one?"
         )
         test = "!=" if sign in ("==", "is") else "=="
         yield code.replace(
@@ -186,17 +176,6 @@ def _comparisons(code: Listing, node: ast.Compare) -> Iterator[Edit]:
         )
         if kind == "array":
             yield code.replace(node, f"{left}.tolist() {sign} {right}.tolist()", 0.8, question)
-    if (
-        sign in ("<", "<=")
-        and isinstance(node.comparators[0], ast.Constant)
-        and 0 < _size(node.comparators[0]) < 1e-3
-    ):
-        question = f"tests {whole}. Is everything that small really zero, in any unit?"
-        yield code.replace(node, f"{left} == 0", 1.2, question)
-
-
-def _size(node: ast.Constant) -> float:
-    return abs(node.value) if isinstance(node.value, int | float) else 0
 
 
 def _conditions(code: Listing, node: ast.BoolOp) -> Iterator[Edit]:
@@ -204,17 +183,14 @@ def _conditions(code: Listing, node: ast.BoolOp) -> Iterator[Edit]:
     other, entrywise = ("or", "&") if word == "and" else ("and", "|")
     question = f"joins its tests with `{word}`. Must all of them hold, or is one enough?"
     yield code.replace(node, f" {other} ".join(parts), 1.2, question, habit=word)
-    question = f"has `{word}`, which wants one truth value on each side. What does it get?"
+    question = f"has `{word}`, which needs a single True or False on each side. What does it get?"
     yield code.replace(node, f" {entrywise} ".join(parts), 1.2, question, habit=entrywise)
-    for at, value in enumerate(node.values):
-        question = f"also tests {code.quoted(value)}. Does the statement ask for that?"
-        yield code.replace(node, f" {word} ".join(parts[:at] + parts[at + 1 :]), 2.2, question)
 
 
 def _constants(code: Listing, node: Any) -> Iterator[Edit]:
     text, parent = code.text(node), code.parent[node]
     if getattr(parent, "arg", "") == "axis" or (isinstance(parent, ast.UnaryOp) and text == "1"):
-        return  # other edits see to these
+        return  # other edits change these
     if isinstance(parent, ast.Assign):
         question = (
             f"sets {code.quoted(parent.targets[0])} to `{text}`. Is that the right value for every"

@@ -19,8 +19,12 @@ from autograder.checking.reference import Mistake, Outcome, Reference
 MOST_LINES = 16_000  # run in one case
 MOST_KEYS = 10  # of the dicts and tables among the arguments
 CLEAR_LEAD = 0.35  # in cost; repairs that are closer are as likely as each other
-LIKELY = 2.0  # the dearest edit that may be named when it mends only some of the cases
+LIKELY = 2.0  # the highest cost of an edit that is named when it fixes only some of the cases
 OVERDRAFT = 1.1  # of the budget, to finish what is begun
+FIRST_RUN = 0.25  # of the budget, for running the code as it is
+MOST_SLOW = 3  # cases that are cut short
+LONGER, SPARE_LINES = 3, 600  # edited code may run so many times as many lines, and so many more
+BOOKKEEPING = 30  # steps to make one edit, or to compare with one mistake
 
 CaseId = tuple[str, int]  # part, position
 
@@ -34,7 +38,7 @@ class TriedEdit:
     right: set[tuple[CaseId, str]] = field(default_factory=set)  # results; "" is the whole case
     closeness: float = 0
     mistakes: list[Mistake] = field(default_factory=list)  # whose outputs it gives in every case
-    is_progress: bool = False  # it mends something, and breaks nothing
+    is_progress: bool = False  # it fixes something, and breaks nothing
 
 
 class Search:
@@ -52,7 +56,6 @@ class Search:
         self.repairs: list[TriedEdit] = []
         self.watch, self.probe_lines, self.skipped = Watch(), 0, False
         self.waiting: deque[Edit] = deque()
-        self.cut_short: list[TriedEdit] = []
 
     def begin(self, known: TriedEdit | None = None) -> bool:
         """Run the code as it is. False if no case fails, or if the code may do harm."""
@@ -62,7 +65,7 @@ class Search:
         by_size = sorted(self.cases, key=lambda key: size(self.cases[key].calls))
         if known and len(known.outcomes) == len(self.cases):
             self.start.outcomes, self.start.right = known.outcomes, known.right
-        share = self.bench.spent + 0.25
+        share = self.bench.spent + FIRST_RUN
         for key in by_size:
             if key not in self.start.outcomes and not self.bench.is_spent(share):
                 self._run(self.start, function, key, MOST_LINES)
@@ -72,7 +75,7 @@ class Search:
         finished = {key for key, calls in ran.items() if calls[0].error != ENDLESS}
         failing = [key for key in by_size if key in ran and (key, "") not in self.start.right]
         # Slow is not wrong: a case that was cut short counts only if no other fails.
-        failing = [key for key in failing if key in finished] or failing[:3]
+        failing = [key for key in failing if key in finished] or failing[:MOST_SLOW]
         if not failing:
             return False
         kept = {key: case for key, case in self.cases.items() if key in finished or key in failing}
@@ -117,24 +120,18 @@ class Search:
         keyed = [each for each in arguments if hasattr(each, "keys") and np.ndim(each) != 1]
         code.keys = [key for each in keyed for key in each][:MOST_KEYS]
         edits = edits_of(code)
-        self.bench.steps += 30 * (len(edits) + len(code.nodes))
+        self.bench.steps += BOOKKEEPING * (len(edits) + len(code.nodes))
         distinct = {edit.lines: edit for edit in reversed(edits) if edit.lines != self.lines}
         self.waiting = deque(edit for edit in edits if distinct.get(edit.lines) is edit)
 
-    def try_edits(self, share: float, dearest: float = 4) -> None:
+    def try_edits(self, share: float, highest_cost: float) -> None:
         """Go on with the plan until that share of the budget is spent, or a repair has no rival."""
         while self.waiting and not self.bench.is_spent(OVERDRAFT if self.repairs else share):
-            limit = self.repairs[0].edit.cost + CLEAR_LEAD if self.repairs else dearest
+            limit = self.repairs[0].edit.cost + CLEAR_LEAD if self.repairs else highest_cost
             if self.waiting[0].cost > limit:
                 return
             self.attempts.append(attempt := TriedEdit(self.waiting.popleft()))
-            self._assess(attempt, min(3 * self.probe_lines + 600, MOST_LINES))
-
-    def try_for_longer(self) -> None:
-        """A mended loop may run much longer than the faulty one did."""
-        for attempt in self.cut_short[:6]:
-            if not self.repairs and not self.bench.is_spent():
-                self._assess(attempt, MOST_LINES // 2)
+            self._assess(attempt, min(LONGER * self.probe_lines + SPARE_LINES, MOST_LINES))
 
     def changes_anything(self, attempt: TriedEdit) -> bool:
         return not self.same_outputs(attempt, self.start)
@@ -154,8 +151,6 @@ class Search:
             return
         calls = self._run(attempt, function, self.probe, most_lines)
         if calls[0].error:
-            if calls[0].error == ENDLESS:
-                self.cut_short.append(attempt)
             return
         # A second fault may hide a first one's repair here, so the likeliest edits go further.
         if attempt.edit.cost > 1 and repr(calls) == repr(self.start.outcomes[self.probe]):
@@ -168,10 +163,10 @@ class Search:
         for key in [self.probe, *(key for key in self.cases if key != self.probe)]:
             if key != self.probe:
                 calls = self._run(attempt, function, key, MOST_LINES)
-            if calls[0].error == ENDLESS and self._may_be_slow(key) and len(slow) < 3:
+            if calls[0].error == ENDLESS and self._may_be_slow(key) and len(slow) < MOST_SLOW:
                 slow.add(key)
                 continue
-            self.bench.steps += 30 * len(suspects)
+            self.bench.steps += BOOKKEEPING * len(suspects)
             suspects = [m for m in suspects if self._same(key, calls, m.outcomes[key[0]][key[1]])]
             intact &= all(item in attempt.right for item in self.start.right if item[0] == key)
             if not (suspects or (intact and gained)) or self.bench.is_spent(OVERDRAFT):
@@ -183,7 +178,7 @@ class Search:
             self.skipped |= bool(slow)
 
     def _may_be_slow(self, key: CaseId) -> bool:
-        """Mended code may need longer on a case than the faulty code did, which stopped early."""
+        """Fixed code may need longer on a case than the faulty code did, which stopped early."""
         return (key, "") not in self.start.right
 
     def _run(

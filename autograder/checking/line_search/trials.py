@@ -28,7 +28,7 @@ BOUNDED = guards.bounded.__code__
 ENDLESS, REFUSED = TooMuch.__name__, Refused.__name__  # in Outcome.error
 
 # What things cost, in steps. One step takes about a microsecond.
-BUDGET = 1_100_000
+BUDGET = 900_000
 LINE = 2
 LIBRARY_CALL = 3
 CASE = 200
@@ -147,7 +147,7 @@ class Bench:
         outcome.modified = modified(arguments, copies)
         self.lines_run += lines
         self.steps += self.call_price + ENTRY * entries + LINE * lines + LIBRARY_CALL * calls
-        self.steps += TABLE * len(list(filter(is_pandas, arguments)))
+        self.steps += sum(TABLE for argument in arguments if is_pandas(argument))
         return outcome
 
 
