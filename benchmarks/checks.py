@@ -1,6 +1,6 @@
 """Time each check with a right answer, and prove it on more seeds than the tests do.
 
-python benchmarks/checks.py [--seeds N] [PREFIX ...]
+course benchmark checks [--seeds N] [PREFIX ...]
 """
 
 import contextlib

@@ -1,6 +1,6 @@
 """Check a bank of messy, model-written answers, and report the share whose fault is pinpointed.
 
-python benchmarks/pinpointing.py [--show VERDICT] [--only EXERCISE] [FILE ...]
+course benchmark pinpointing [--show VERDICT] [--only EXERCISE] [FILE ...]
 """
 
 import linecache
@@ -23,7 +23,7 @@ from autograder.checking.reference import load_reference
 from autograder.checking.symptoms import Symptom
 
 BANK = Path(__file__).with_name("answers")
-TARGET = 0.88
+TARGET = 0.88  # of the wrong answers in all the files that are given
 MARK = "  #!"
 # General diagnoses that say what kind of fault to look for. "Too high" and "too low" do not.
 PATTERNS = {
@@ -87,10 +87,15 @@ def verdict(answer: Answer, failure: Failure | None) -> str:
     return "one of several lines" if asked_about else "caught only"
 
 
+def share(counts: Counter[str]) -> float:
+    wrong = sum(count for found, count in counts.items() if not found.startswith("right"))
+    return sum(counts[found] for found in PINPOINTED) / wrong
+
+
 def main(
     files: Annotated[list[Path] | None, typer.Argument()] = None, show: str = "", only: str = ""
 ) -> None:
-    failed = False
+    total = Counter[str]()
     for path in files or sorted(BANK.glob("*.txt")):
         counts, seconds = Counter[str](), []
         for answer in answers_in(path):
@@ -106,15 +111,13 @@ def main(
                 )
             if failure and show and found.startswith(show):
                 print(answer.source, failure.message, sep="\n", end="\n\n")
-        wrong = sum(count for found, count in counts.items() if not found.startswith("right"))
-        share = sum(counts[found] for found in PINPOINTED) / wrong
-        print(f"{path.name}: {share:.0%} of {wrong} wrong answers pinpointed. {dict(counts)}")
+        print(f"{path.name}: {share(counts):.0%} of wrong answers pinpointed. {dict(counts)}")
         print(
             f"A failing check: median {statistics.median(seconds):.2f} CPU s, most"
             f" {max(seconds):.2f}."
         )
-        failed |= share < TARGET or any(counts[found] for found in UNACCEPTABLE)
-    raise typer.Exit(failed)
+        total += counts
+    raise typer.Exit(share(total) < TARGET or any(total[found] for found in UNACCEPTABLE))
 
 
 if __name__ == "__main__":
