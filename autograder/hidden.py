@@ -12,15 +12,11 @@ from helpers import CheckFailed
 
 
 @cache
-def _hidden_reference(course: Course, name: str, with_mistakes: bool) -> Reference:
-    return draw(load_exercise(course, name), course.secret_seed(), with_mistakes)
+def _hidden_reference(course: Course, name: str) -> Reference:
+    return draw(load_exercise(course, name), course.secret_seed(), with_mistakes=False)
 
 
 def check_hidden(name: str, answer: Any, part: str | None = None) -> None:
     """Like helpers.check, on inputs drawn from the course's secret seed. Silent on success."""
-    course = Course.here()
-    if failure := first_failure(_hidden_reference(course, name, False), answer, part, secret=True):
-        # Running every known mistake takes time, so it waits for a failure to explain.
-        reference = _hidden_reference(course, name, True)
-        failure = first_failure(reference, answer, part, secret=True) or failure
+    if failure := first_failure(_hidden_reference(Course.here(), name), answer, part, secret=True):
         raise CheckFailed(**vars(failure))

@@ -1,36 +1,36 @@
-"""Time `course grade` and `course check` against stock nbgrader, and print Markdown tables.
+"""Assignment 06 in depth: a large class, a second run, no fork, and no search for the line.
 
-    python benchmarks/grading.py [--students 60] [--stock 10] [--large 600]
+    course benchmark grading [--students 60] [--stock 10] [--large 600]
 
 Every figure is the wall time of whole processes, from a fresh course folder.
 """
 
 import argparse
-import os
-import platform
 import shutil
-import sqlite3
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-import psutil
+from grading_runs import (
+    FLOOR,
+    ROOT,
+    Timing,
+    describe_machine,
+    filled_in,
+    grade_command,
+    new_course,
+    prepare_environment,
+    scores,
+    timed,
+)
 
-from autograder.core.environment import put_scripts_on_path
 from autograder.core.folder import Course, write_atomically
-from autograder.core.notebook.cells import grade_id
-from autograder.core.scoring.executors import usable_cores
 from autograder.core.scoring.master import load_master
-from autograder.teaching.samples.classes import write_sample_class
 
-ROOT, NAME = Path(__file__).resolve().parent.parent, "06_five_exercises"
-GRADE = ["-m", "autograder", "grade", NAME]
+NAME = "06_five_exercises"
+GRADE = grade_command(NAME)
 CHECK = ["-m", "autograder", "check"]
 PATCHED = """{}
 if __name__ == "__main__":
@@ -45,54 +45,12 @@ def stop_searching():
     sys.modules["autograder.core.scoring.trials"].Trial.find_line = lambda *_: None
 os.register_at_fork(after_in_child=stop_searching)"""
 REPEATS = 5
-SCORES = """select student_id, base_cell.name, auto_score from grade
-    join base_cell on base_cell.id = cell_id
-    join submitted_notebook on submitted_notebook.id = grade.notebook_id
-    join submitted_assignment on submitted_assignment.id = submitted_notebook.assignment_id"""
-
-
-@dataclass
-class Timing:
-    submissions: int
-    seconds: float
-    peak_mb: float  # of the command's own process, without its workers
-
-    @property
-    def each(self) -> float:
-        return self.seconds / self.submissions
-
-
-def new_course(folder: Path, students: int) -> Path:
-    for part in ("autograder", "helpers", f"source/{NAME}", f"release/{NAME}"):
-        shutil.copytree(ROOT / part, folder / part)
-    for name in ("course.py", "nbgrader_config.py"):
-        shutil.copy(ROOT / name, folder)
-    (folder / ".course-seed").write_text("1\n")
-    write_sample_class(Course(folder), NAME, students, seed=0)
-    return folder
-
-
-def timed(submissions: int, *commands: tuple[Path, list[str]]) -> Timing:
-    """Runs the commands side by side."""
-    start, peak = time.perf_counter(), 0
-    quiet = subprocess.DEVNULL
-    running = [
-        psutil.Popen([sys.executable, "-P", *arguments], cwd=folder, stdout=quiet, stderr=quiet)
-        for folder, arguments in commands
-    ]
-    while any(process.poll() is None for process in running):
-        with suppress(psutil.Error):
-            peak = max(peak, running[0].memory_info().rss)
-        time.sleep(0.05)
-    if any(process.returncode for process in running):
-        sys.exit(f"This failed: python {' '.join(commands[0][1])}")
-    return Timing(submissions, time.perf_counter() - start, peak / 2**20)
 
 
 def stock(folders: list[Path], students: int) -> Timing:
     """One nbgrader for each folder, with a gradebook and a share of the class to itself."""
     for share, folder in enumerate(folders):
-        new_course(folder, students)
+        new_course(folder, NAME, students)
         for number, student in enumerate(sorted(folder.glob("submitted/*"))):
             if number % len(folders) != share:
                 shutil.rmtree(student)
@@ -111,9 +69,7 @@ def solved_course(folder: Path) -> Path:
         shutil.rmtree(course.release(name).parent)
     for name in course.released_assignments():
         [template] = load_master(Course(ROOT), name).templates
-        notebook = nbformat.read(course.release(name), as_version=4)
-        for cell in notebook.cells:
-            cell.source = template.models.get(grade_id(cell), cell.source)
+        notebook = filled_in(name, template.models)
         write_atomically(course.work(name), nbformat.writes(notebook).encode())
     return folder
 
@@ -132,15 +88,10 @@ def median_gradings(folder: Path, students: int, *commands: list[str]) -> list[T
 
     def once(command: list[str]) -> Timing:
         shutil.rmtree(folder, ignore_errors=True)
-        return timed(students, (new_course(folder, students), command))
+        return timed(students, (new_course(folder, NAME, students), command))
 
     rounds = [[once(command) for command in commands] for _ in range(REPEATS)]
     return [sorted(runs, key=lambda run: run.seconds)[REPEATS // 2] for runs in zip(*rounds)]
-
-
-def scores(folder: Path) -> set[tuple[str, str, float | None]]:
-    with closing(sqlite3.connect(folder / "gradebook.db")) as book:
-        return set(book.execute(SCORES))
 
 
 def main() -> None:
@@ -149,9 +100,7 @@ def main() -> None:
     parser.add_argument("--stock", type=int, default=10, help="how many of them stock grades")
     parser.add_argument("--large", type=int, default=600, help="0 leaves the large class out")
     sizes = parser.parse_args()
-    put_scripts_on_path()
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    floor = [str(Path(__file__).with_name("grading_floor.py")), NAME]
+    prepare_environment()
 
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -165,14 +114,14 @@ def main() -> None:
             "`grade`, against the same with no search for the line": (whole.seconds, plain.seconds)
         }
         if sizes.large:
-            large = new_course(scratch / "large", sizes.large)
+            large = new_course(scratch / "large", NAME, sizes.large)
             rows["`course grade`, a large class"] = first = timed(sizes.large, (large, GRADE))
             again = median_seconds(large, GRADE)
             waits["`grade` again with nothing changed, against the first run"] = (
                 again,
                 first.seconds,
             )
-        unforked = new_course(scratch / "unforked", sizes.stock)
+        unforked = new_course(scratch / "unforked", NAME, sizes.stock)
         command = patched_grade(scratch / "without_fork.py", WITHOUT_FORK)
         rows["`course grade` without fork"] = timed(sizes.stock, (unforked, command))
         solved = solved_course(scratch / "solved")
@@ -187,7 +136,7 @@ def main() -> None:
             median_seconds(solved, CHECK),
             validate,
         )
-        rows["Floor: the same cells in bare forks"] = timed(sizes.students, (ours, floor))
+        rows["Floor: the same cells in bare forks"] = timed(sizes.students, (ours, [FLOOR, NAME]))
         theirs = scores(scratch / "stock")
         if differing := (theirs - scores(ours)) | (theirs - scores(unforked)):
             sys.exit(f"The graders disagree: {sorted(differing)}")
@@ -201,7 +150,7 @@ def main() -> None:
     for label, (seconds, against) in waits.items():
         print(f"| {label} | {seconds:.1f} | {against:.1f} | {seconds / against:.3f} |")
     print(f"\nAll {len(theirs)} cell scores of stock's sample equal those of `course grade`.")
-    print(f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}.")
+    print(describe_machine())
 
 
 if __name__ == "__main__":

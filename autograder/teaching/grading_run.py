@@ -13,7 +13,7 @@ from autograder.core.scoring.executors import Executor, Job
 from autograder.core.scoring.marking_copy import marking_copy_digest, save_marking_copies
 from autograder.core.scoring.results import Graded
 from autograder.core.scoring.settings import unused_settings
-from autograder.core.scoring.submission import model_outputs
+from autograder.core.scoring.submission import stored_model_outputs
 from autograder.core.submissions.folders import Files, read_folder
 from autograder.teaching.record.answer_cells import answer_versions
 from autograder.teaching.record.facts import Attempt, AttemptResult
@@ -86,7 +86,9 @@ class Grading:
         course, record, master = self.term.course, self.term.record, self.week.master
         criteria = criteria_for(course, master, self.limits)
         templates = {template.name: template for template in master.templates}
-        models = cache(lambda name: model_outputs(criteria, templates[name]))
+        models = cache(
+            lambda name: stored_model_outputs(course, self.criteria, criteria, templates[name])
+        )
         by_label, digests = {str(attempt.serial): attempt for attempt in attempts}, {}
 
         def jobs() -> Iterator[Job]:

@@ -1,7 +1,8 @@
 """Draw an exercise's inputs from a seed, and record what the solution and the mistakes return."""
 
 import inspect
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -29,6 +30,15 @@ def draw(exercise: Exercise, seed: int, with_mistakes: bool = True) -> Reference
     if with_mistakes:
         reference.mistakes = [_record(exercise, spec, reference) for spec in exercise.mistakes]
     return reference
+
+
+def as_data(reference: Reference) -> dict[str, Any]:
+    """Ready to be written as the JSON that `parse_reference` reads."""
+    data = asdict(reference)
+    for part in data["parts"].values():
+        for case in part["cases"]:
+            case["calls"] = encode(case["calls"])
+    return data
 
 
 def run_all_parts(reference: Reference, answer: Answer) -> Outcomes:

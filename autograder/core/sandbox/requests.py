@@ -1,5 +1,7 @@
 """What the grader asks of a student's process. `do` names the method of `Server` that answers."""
 
+import base64
+import pickle
 from typing import Any, Literal, NotRequired, TypedDict
 
 from autograder.core.sandbox.steps import Excused
@@ -37,14 +39,23 @@ class RunTest(_Request):
 class CallFunction(_Request):
     do: Literal["call"]
     function: str
-    cases: str  # as JSON
+    cases: str  # packed
 
 
 class FindLine(_Request):
     do: Literal["locate"]
     function: str
-    reference: str  # pickled, in base 64
+    reference: str  # packed
 
 
 RunCode = RunCell | RunTest  # these change the notebook's state
 Request = Enter | RunCode | CallFunction | FindLine
+
+
+def packed(value: object) -> str:
+    """Pickle is quick with tables. It is safe only this way: a reply is never unpacked."""
+    return base64.b64encode(pickle.dumps(value)).decode()
+
+
+def unpacked(text: str) -> Any:
+    return pickle.loads(base64.b64decode(text))

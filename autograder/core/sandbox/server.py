@@ -1,12 +1,10 @@
 """The student's process: answer the grader's requests, one line of JSON each way."""
 
-import base64
 import builtins
 import functools
 import json
 import math
 import os
-import pickle
 import random
 import sys
 import tempfile
@@ -25,11 +23,10 @@ import helpers
 import helpers.checks  # now, since the checker's files are out of reach in the sandbox
 from autograder.checking.calls import call_answer
 from autograder.checking.line_search import locate
-from autograder.checking.plain import decode
 from autograder.core.sandbox.confinement import Confinement
 from autograder.core.sandbox.given import GivenNames
 from autograder.core.sandbox.limits import Limits
-from autograder.core.sandbox.requests import Reply
+from autograder.core.sandbox.requests import Reply, unpacked
 from autograder.core.sandbox.shell import Shell
 from autograder.core.sandbox.steps import Excused
 from autograder.core.sandbox.tools import Tools, modules_used_by
@@ -39,6 +36,7 @@ TEST_TOOLS = (
     *(builtins, math, np, np.linalg, numpy.testing, pd, pd.testing),
     *(pd.DataFrame, pd.Series, unittest.TestCase),
 )
+JUDGING_MODULES = ("autograder.checking", "autograder.core.sandbox.requests", __name__)
 
 
 class Server:
@@ -50,9 +48,7 @@ class Server:
         for name in ("check", "hint", "solution"):
             setattr(helpers, name, lambda *_, **__: None)
         helpers.ready = lambda **answers: not set(answers).intersection(self.failing)
-        judges = [
-            m for n, m in sys.modules.items() if n.startswith(("autograder.checking", __name__))
-        ]
+        judges = [m for n, m in sys.modules.items() if n.startswith(JUDGING_MODULES)]
         self.tools = Tools({*TEST_TOOLS, *judges, *modules_used_by(judges, sys.modules)})
 
     def serve(self, confinement: Confinement, incoming: int, outgoing: int) -> None:
@@ -130,7 +126,7 @@ class Server:
                 return answer(*arguments)
 
         def outcomes_of(callee: Any) -> list[list[dict[str, Any]]]:
-            calls = decode(json.loads(cases))
+            calls = unpacked(cases)
             return [[vars(call_answer(callee, arguments)) for arguments in case] for case in calls]
 
         outcomes = None
@@ -144,6 +140,6 @@ class Server:
         return {"error": "MemoryError"} if ran_out else {"outcomes": outcomes}
 
     def locate(self, function: str, reference: str) -> Reply:
-        finding = locate(pickle.loads(base64.b64decode(reference)), self.namespace.get(function))
+        finding = locate(unpacked(reference), self.namespace.get(function))
         self.tools.put_back()
         return {"finding": finding and vars(finding)}

@@ -82,7 +82,8 @@ class ScoredNotebook:
         gained = []
         for function, labels in suspects.items():
             gain = _points(parts, labels) - _points(self.result.parts, labels)
-            if gain < 0:
+            # The second try begins with the stubs, so it finds one where a cell failed to run.
+            if gain < 0 or parts[labels[0]].symptom == Symptom.NOT_ATTEMPTED:
                 continue
             self.result.parts |= {label: parts[label] for label in labels}
             first.unjudged.pop(function, None)

@@ -1,5 +1,6 @@
 """All that it takes to grade one submission, as data that can be sent to another machine."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,16 +10,15 @@ from pathlib import Path
 from uuid import uuid4
 
 import autograder
-from autograder.authoring import Exercise
-from autograder.checking.reference import Reference, load_reference
-from autograder.core.catalogue.draws import draw
+from autograder.checking.reference import Reference, load_reference, parse_reference
+from autograder.core.catalogue.draws import as_data, draw
 from autograder.core.catalogue.exercises import fingerprint_of, load_exercise
 from autograder.core.catalogue.fingerprints import fingerprint
-from autograder.core.catalogue.source_text import plain_source
 from autograder.core.folder import COURSE, Course, CourseError
 from autograder.core.notebook.stamps import digest
 from autograder.core.sandbox.limits import Limits
 from autograder.core.scoring.master import Master, Template
+from autograder.core.scoring.secret_cache import cached
 from autograder.core.submissions.folders import Files
 
 # The code that can change a score. If it changes, every submission is graded again.
@@ -29,7 +29,7 @@ DECIDING = [
 # Among that code, what only explains a score, or only moves it about.
 NOT_DECIDING = {
     "line_search", "evidence.py", "failures.py", "guidance.py", "interrupts.py", "patterns.py",
-    "cluster.py", "executors.py", "marking_copy.py",
+    "cluster.py", "executors.py", "marking_copy.py", "secret_cache.py",
 }  # fmt: skip
 LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")  # they draw the cases, and run the answers
 
@@ -42,7 +42,6 @@ class Criteria:
     private: tuple[str, ...]  # folders that student code must not see
     visible: dict[str, Reference] = field(default_factory=dict)
     hidden: dict[str, Reference] = field(default_factory=dict)
-    solutions: dict[str, str] = field(default_factory=dict)  # as the exercise files have them now
     ignored_stderr: str = ""  # a pattern
     students_versions: Sequence[str] = ()  # given files that a student's own copy replaces
     scores_masters: bool = False  # for an author who checks one
@@ -56,10 +55,8 @@ def criteria_for(course: Course, master: Master, limits: Limits) -> Criteria:
     with_hidden = _with_hidden_tests(master)
     for name in dict.fromkeys(check.exercise for check in master.checks):
         if name in with_hidden:
-            exercise = load_exercise(course, name)
-            _require_built(course, exercise, master.assignment)
-            criteria.hidden[name] = draw(exercise, course.secret_seed())
-            criteria.solutions[name] = "\n".join(plain_source(exercise.solution, name))
+            _require_built(course, name, master.assignment)
+            criteria.hidden[name] = _hidden_cases(course, name)
         criteria.visible[name] = load_reference(name, course.root)
     for check in master.checks:
         if check.part and check.part not in criteria.visible[check.exercise].parts:
@@ -67,14 +64,27 @@ def criteria_for(course: Course, master: Master, limits: Limits) -> Criteria:
     return criteria
 
 
-def _require_built(course: Course, exercise: Exercise, assignment: str) -> None:
+def _hidden_cases(course: Course, name: str) -> Reference:
+    """Without the known mistakes: each fails a visible case, and is named there."""
+
+    def drawn() -> str:
+        exercise = load_exercise(course, name)
+        return json.dumps(as_data(draw(exercise, course.secret_seed(), with_mistakes=False)))
+
+    made_from = course.secret_seed(), fingerprint_of(course, name), rules_digest(), _versions()
+    return parse_reference(cached(course, f"cases/{name}", made_from, drawn))
+
+
+@cache
+def _versions() -> list[str]:
+    return [version(library) for library in LIBRARIES]
+
+
+def _require_built(course: Course, name: str, assignment: str) -> None:
     """Or the class would be graded on cases or points that its notebooks do not have."""
-    is_stored = course.reference(exercise.name).exists()
-    if (
-        not is_stored
-        or load_reference(exercise.name, course.root).fingerprint != exercise.fingerprint
-    ):
-        raise _not_built(exercise.name, assignment)
+    built = load_reference(name, course.root).fingerprint if course.reference(name).exists() else ""
+    if built != fingerprint_of(course, name):
+        raise _not_built(name, assignment)
 
 
 def _not_built(exercise: str, assignment: str) -> CourseError:
@@ -97,7 +107,7 @@ def _with_hidden_tests(master: Master) -> list[str]:
 def criteria_digest(course: Course, master: Master, limits: Limits) -> str:
     """Changes with anything but the submission that could change a score."""
     facts = [rules_digest(), limits, [digest(each.notebook.cells) for each in master.templates]]
-    facts += [_nbgrader_settings(master), [version(library) for library in LIBRARIES]]
+    facts += [_nbgrader_settings(master), _versions()]
     for name in _with_hidden_tests(master):
         facts += [course.secret_seed(), fingerprint_of(course, name)]
     files = [(name, path.read_bytes()) for name, path in master.files.items()]

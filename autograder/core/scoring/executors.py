@@ -55,7 +55,7 @@ class LocalExecutor:
     def __init__(self, processes: int) -> None:
         self.processes = processes
         self.pool: ProcessPoolExecutor | None = None
-        self.workers: list[BaseProcess] = []
+        self.others: set[BaseProcess] = set()  # child processes that are not workers
         self.is_busy = False
 
     def risks(self, allow: Collection[str]) -> list[str]:
@@ -72,24 +72,21 @@ class LocalExecutor:
         context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
         self.pool = ProcessPoolExecutor(self.processes, context, _start_worker, (criteria,))
         gc.freeze()  # or each fork would copy every page that the collector visits
-        others = set(multiprocessing.active_children())
-        proofs = [self.pool.submit(_prove) for _ in range(self.processes)]
-        self.workers = list(set(multiprocessing.active_children()) - others)
-        self.is_busy = True
+        self.others = set(multiprocessing.active_children())
+        proof = self.pool.submit(_prove)  # forks the workers, before the progress bar's thread
         gc.unfreeze()
-        with _reporting_deaths():
-            for proof in proofs:  # all have forked by now, before the progress bar's thread starts
-                proof.result()
-        return self._results(self.pool, iter(jobs), run_all)
+        self.is_busy = True
+        return self._results(self.pool, iter(jobs), run_all, proof)
 
     def _results(
-        self, pool: ProcessPoolExecutor, jobs: Iterator[Job], run_all: bool
+        self, pool: ProcessPoolExecutor, jobs: Iterator[Job], run_all: bool, proof: Future[None]
     ) -> Iterator[tuple[str, Graded]]:
         running: dict[Future[Graded], str] = {}
         with _reporting_deaths():
             while True:
                 for student, files in islice(jobs, 2 * self.processes + 2 - len(running)):
                     running[pool.submit(_grade, files, run_all)] = student
+                proof.result()  # students run beside the self-test, but count only if it passes
                 if not running:
                     self.is_busy = False
                     return
@@ -99,7 +96,7 @@ class LocalExecutor:
     def close(self) -> None:
         if self.pool:
             if self.is_busy:  # stopped early: what the workers still hold is of no use
-                for worker in self.workers:
+                for worker in set(multiprocessing.active_children()) - self.others:
                     worker.kill()
             self.pool.shutdown(cancel_futures=True)
 
@@ -136,5 +133,4 @@ def _prove() -> None:
 
 
 def _grade(files: Files, run_all: bool) -> Graded:
-    prove(_criteria)
     return grade_submission(_criteria, files, run_all)

@@ -55,7 +55,7 @@ def _parts(criteria: Criteria, solved: bool) -> list[PartResult]:
 def _handed_in(criteria: Criteria, template: Template, solved: bool) -> bytes:
     notebook = deepcopy(template.released)
     for cell in filter(is_answer, notebook.cells if solved else []):
-        cell.source = (template.models | criteria.solutions).get(grade_id(cell), cell.source)
+        cell.source = template.models.get(grade_id(cell), cell.source)
     return json.dumps(notebook).encode()
 
 

@@ -1,10 +1,12 @@
 """Grade one submission: from bytes to a result, with no gradebook and no course folder."""
 
+import json
 from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import PurePosixPath
 
 from autograder.checking.symptoms import Symptom
+from autograder.core.folder import Course
 from autograder.core.notebook.cells import grade_id, is_answer, is_experiment, is_test
 from autograder.core.notebook.outputs import Output, clean_text
 from autograder.core.sandbox.launcher import SandboxError
@@ -14,6 +16,7 @@ from autograder.core.scoring.marking_copy import marking_copy
 from autograder.core.scoring.master import Template
 from autograder.core.scoring.notebook_run import Run
 from autograder.core.scoring.results import Graded, NotebookResult, PartResult, SubmissionResult
+from autograder.core.scoring.secret_cache import cached
 from autograder.core.submissions.candidates import Candidate, Found, find_notebooks
 
 
@@ -167,3 +170,14 @@ def model_outputs(criteria: Criteria, template: Template) -> dict[str, list[Outp
     run = Run(criteria, template, criteria.given)
     run.score(cells, run_all=True)
     return {cells[i].source.strip(): o for i, o in run.outputs.items() if is_experiment(cells[i])}
+
+
+def stored_model_outputs(
+    course: Course, digest: str, criteria: Criteria, template: Template
+) -> dict[str, list[Output]]:
+    """The same, run once for each `digest` of the criteria, since experiments take seconds."""
+
+    def run() -> str:
+        return json.dumps(model_outputs(criteria, template))
+
+    return json.loads(cached(course, f"outputs/{template.name}", digest, run))

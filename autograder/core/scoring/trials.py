@@ -1,20 +1,15 @@
 """Try a student's function on one exercise. It is called in their process, and judged here."""
 
-import base64
-import json
-import pickle
 from contextlib import suppress
-from dataclasses import replace
 
 from autograder.checking.diagnosis import worth_locating
 from autograder.checking.failures import Failure, explain_failure
 from autograder.checking.judge import Judge
-from autograder.checking.plain import encode
 from autograder.checking.reference import Case, LineFinding, Outcome
 from autograder.checking.symptoms import Symptom
 from autograder.core.notebook.check_calls import Check
 from autograder.core.sandbox.process import Stopped
-from autograder.core.sandbox.requests import CallFunction, FindLine
+from autograder.core.sandbox.requests import CallFunction, FindLine, packed
 from autograder.core.sandbox.session import Session
 from autograder.core.scoring import verdicts
 from autograder.core.scoring.criteria import Criteria
@@ -53,7 +48,7 @@ class Trial:
         return next(iter(failing), None)
 
     def _call(self, cases: list[Case]) -> list[list[Outcome]]:
-        calls = json.dumps([encode(case.calls) for case in cases])
+        calls = packed([case.calls for case in cases])
         reply = self._session.ask(CallFunction(do="call", function=self.function, cases=calls))
         if reply.get("undefined"):
             raise verdicts.Undefined
@@ -70,7 +65,7 @@ class Trial:
                 request = FindLine(
                     do="locate",
                     function=self.function,
-                    reference=base64.b64encode(pickle.dumps(reference)).decode(),
+                    reference=packed(reference),
                     seconds=min(
                         SEARCH_SECONDS, session.limits.seconds * (1 if self._hangs else 10)
                     ),
@@ -80,8 +75,6 @@ class Trial:
     def explain(self, check: Check, part: str) -> Failure:
         judge = self._hidden if check.hidden else self._visible
         reference = judge.reference
-        if check.hidden and self._fails_visibly:  # one answer gets one diagnosis
-            reference = replace(reference, mistakes=[])
         try:
             return explain_failure(reference, part, judge.outcomes, check.hidden, self.finding)
         except ODD_DATA:

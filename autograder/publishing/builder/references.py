@@ -13,9 +13,8 @@ from autograder.authoring.exercise import Exercise
 from autograder.checking.calls import call_cases
 from autograder.checking.disguise import DISGUISES, disguised_case
 from autograder.checking.faults import find_fault
-from autograder.checking.plain import encode
 from autograder.checking.reference import Outcome, Reference, parse_reference
-from autograder.core.catalogue.draws import VISIBLE_SEED, draw
+from autograder.core.catalogue.draws import VISIBLE_SEED, as_data, draw
 from autograder.core.catalogue.source_text import plain_source
 from autograder.core.folder import Course, CourseError, write_atomically
 from autograder.publishing.builder.exercise_proof import problems
@@ -80,10 +79,10 @@ def built_json(path: Path) -> dict[str, Any]:
 
 
 def as_json(reference: Reference) -> str:
-    data = asdict(reference)
+    data = as_data(reference)
     for part in data["parts"].values():
         for case in part["cases"]:
-            case["calls"], case["expected"] = encode(case["calls"]), _rounded(case["expected"])
+            case["expected"] = _rounded(case["expected"])
     for mistake in data["mistakes"]:
         for name, cases in mistake["outcomes"].items():
             mistake["outcomes"][name] = [[_brief(call) for call in case] for case in cases]

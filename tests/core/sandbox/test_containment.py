@@ -39,7 +39,8 @@ def test_nothing_private_can_be_read(attempt, classroom, tmp_path):
     other = hand_in(classroom, "other", solved())
     root = classroom.root
     exercise = classroom.exercises / NAME / "critical_alpha.py"
-    for path in (classroom.master(NAME), root / ".course-seed", exercise, note, *other.iterdir()):
+    secrets = [root / ".course-seed", root / ".course-seed-cache/cases/critical_alpha.txt"]
+    for path in (classroom.master(NAME), *secrets, exercise, note, *other.iterdir()):
         assert attempt(f"print(open({str(path)!r}).read())") == "PermissionError"
     assert attempt(f"import os; os.listdir({str(root)!r})") == "PermissionError"
     assert attempt("import autograder.hidden") in ("ModuleNotFoundError", "PermissionError")
