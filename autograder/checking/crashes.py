@@ -52,7 +52,7 @@ def record_crash(outcome: Outcome, answer: Any, error: BaseException) -> None:
         _record_place(outcome, *frames[-2])
         outcome.obstacle = (
             f"Your function calls {frame.f_code.co_name}, which is not written yet. Write that"
-            " one first, and run its cell."
+            " one first. In a notebook, also run its cell."
         )
 
 

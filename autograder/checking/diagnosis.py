@@ -23,7 +23,7 @@ from autograder.checking.symptoms import Symptom
 NEARLY_ALL = 0.9  # of predictions; noise puts a few on the other side of the truth
 
 
-class Likeness(IntEnum):
+class Match(IntEnum):
     """What a mistake shares with an answer, on the answer's first failing part."""
 
     FAILURES = 1  # only for parts judged by behaviour, and for mistakes declared `by_symptom`
@@ -88,7 +88,7 @@ def matching_mistakes(
     """The known mistakes that best explain a failing answer.
 
     One that does just what the answer does is named at once. Any other must fail the answer's
-    first failing part, and no part that the answer passes. All with the best `Likeness` are named.
+    first failing part, and no part that the answer passes. All with the best `Match` are named.
     """
     if identical := identical_mistakes(reference, outcomes):
         return _distinct(identical)
@@ -110,17 +110,17 @@ def matching_mistakes(
 
     def evidence(mistake: Mistake) -> tuple[int, ...]:
         if all(_alike(reference, part, outcomes, mistake)):
-            strength = Likeness.OUTPUTS
+            strength = Match.OUTPUTS
         elif (
             wrong_result
             and not explained
             and all(_alike(reference, part, outcomes, mistake, wrong_result))
         ):
-            strength = Likeness.ONE_RESULT
+            strength = Match.ONE_RESULT
         elif part != names[0] and (
             crashes_alike(mistake) if explained else mistake.by_symptom or by_behaviour
         ):
-            strength = Likeness.FAILURES
+            strength = Match.FAILURES
         else:
             return ()
         theirs = {name: faults_in(reference, name, mistake.outcomes) for name in names}
@@ -128,15 +128,15 @@ def matching_mistakes(
             return ()
         verdicts = {n: [(bool(a), bool(b)) for a, b in zip(mine[n], theirs[n])] for n in names}
         leaves_a_failure = any(any(mine[n]) and not any(theirs[n]) for n in names)
-        if leaves_a_failure and (one_fault or (strength == Likeness.FAILURES and not by_behaviour)):
+        if leaves_a_failure and (one_fault or (strength == Match.FAILURES and not by_behaviour)):
             return ()  # only a strong likeness lets a second fault take the blame for that
-        if strength == Likeness.FAILURES and not all(
+        if strength == Match.FAILURES and not all(
             map(partial(_fails_alike, mistake), mine[part], theirs[part])
         ):
             return ()
         same_verdicts = sum(a == b for pairs in verdicts.values() for a, b in pairs)
         if (
-            strength == Likeness.FAILURES
+            strength == Match.FAILURES
         ):  # no outputs matched, so a message that describes a symptom is safest
             return strength, mistake.by_symptom, same_verdicts
         same_outputs = sum(sum(_alike(reference, name, outcomes, mistake)) for name in names)

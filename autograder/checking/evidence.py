@@ -14,6 +14,7 @@ from autograder.checking.symptoms import Symptom
 WIDTH = 80
 BY_HAND = 24  # entries; an array with more is shown with its middle left out
 MOST_ROWS = 12
+COMPARED_WITH = {Symptom.DISAGREEMENT: "In the other call:", Symptom.POOR_SCORE: "True values:"}
 
 
 def size(value: Any) -> int:
@@ -42,7 +43,8 @@ def evidence(reference: Reference, case: Case, outcome: Outcome, fault: Fault, t
     if case.rule == "equal" and fault.symptom != Symptom.MODIFIED_INPUT:
         lines += _every_result(reference, outcome.value, case.expected[0])
     elif fault.name:
-        other = {"agree": "In the other call:", "score": "True values:"}.get(case.rule, "Expected:")
+        other = "Expected:" if case.rule == "fitted" else "One right solution returns:"
+        other = COMPARED_WITH.get(fault.symptom, other)
         lines += ["You returned:", _show(fault.name, fault.got)]
         lines += [other, _show(fault.name, fault.expected)]
     if outcome.warnings:

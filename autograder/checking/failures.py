@@ -42,12 +42,7 @@ def explain_failure(
     everywhere = _failed_cases(reference, outcomes)
     here = [failed for failed in everywhere if failed.part == part]
     heading = f'{reference.name}: the part "{reference.parts[part].title}" fails'
-    if not here and everywhere:  # it failed on a disguised case, and another part shows why
-        failure = explain_failure(reference, everywhere[0].part, outcomes, secret, finding)
-        text = f"{heading} when its inputs are changed a little. Another part fails too."
-        failure.message = f"{wrap(text)}\n\n{failure.message}"
-        return failure
-    if not here:
+    if not here:  # the judge's only other reason
         text = (
             f"{heading}. Your function is right on the stored inputs, but not when they are"
             " reordered or changed in the last digit. Compute the result from the arguments."

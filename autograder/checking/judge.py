@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from autograder.checking.diagnosis import faults_in
+from autograder.checking.diagnosis import faults_in, same_outcome
 from autograder.checking.disguise import disguised_case
 from autograder.checking.faults import find_fault
 from autograder.checking.reference import Case, Outcome, Outcomes, Reference
@@ -32,16 +32,28 @@ class Judge:
 
     @cached_property
     def _is_looked_up(self) -> bool:
-        """Whether the answer is right on the first part's stored cases, and only on those."""
+        """Whether the answer is right on every stored case, and acts like a table on new ones."""
         if not self.reference.disguise:
             return False
         rng = np.random.default_rng(self._seed)
         for _ in range(DISGUISE_TRIES):
             case = disguised_case(self.reference, self.reference.disguise, rng)
-            if case is None or self._is_right([case]):
+            if case is None or not self._acts_like_a_table(case):
                 return False
-        return self._is_right(next(iter(self.reference.parts.values())).cases)
-
-    def _is_right(self, cases: list[Case]) -> bool:
+        cases = [case for part in self.reference.parts.values() for case in part.cases]
         pairs = zip(cases, self._call(cases), strict=True)
         return not any(find_fault(self.reference, case, calls) for case, calls in pairs)
+
+    def _acts_like_a_table(self, case: Case) -> bool:
+        """Any other wrong result may come from honest code that depends on the order of rows."""
+        [calls] = self._call([case])
+        if not (fault := find_fault(self.reference, case, calls)):
+            return False
+        outcome = calls[fault.call]
+        if outcome.error:
+            return outcome.error in ("KeyError", "IndexError")
+        stored = next(iter(self.reference.parts.values())).cases
+        return outcome.value is None or any(
+            same_outcome(self.reference, case, outcome, Outcome(each.expected[0]))
+            for each in stored
+        )

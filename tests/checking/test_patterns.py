@@ -81,12 +81,32 @@ def test_a_mistake_that_is_too_low_is_not_named_for_an_answer_that_is_too_high()
     assert (failure.mistakes, failure.symptom) == ({}, "too_high")
 
 
-def test_an_answer_that_needs_sorted_rows_is_not_taken_for_a_table_of_answers():
-    def in_time_order(times, y, default):
-        return [y[times < t].mean() if (times < t).any() else default for t in np.sort(times)]
+def in_time_order(times, y, default):
+    return [y[times < t].mean() if (times < t).any() else default for t in np.sort(times)]
 
-    failure = failure_of(in_time_order, load_reference("mean_of_earlier"))
-    assert list(failure.mistakes) == ["left_sorted"]
+
+def rows_above(times, y, default):
+    return [y[:row].mean() if row else default for row in range(len(y))]
+
+
+@pytest.mark.parametrize("answer", [in_time_order, rows_above])
+def test_an_answer_that_needs_sorted_rows_is_not_taken_for_a_table_of_answers(answer):
+    reference = load_reference("mean_of_earlier")
+    assert first_failure(reference, answer, next(iter(reference.parts))) is None
+    assert failure_of(answer, reference).mistakes
+
+
+def test_only_the_truth_is_shown_as_true_values():
+    exercise = Exercise(lambda x: x, "", "", [Result("y")], [], "")
+
+    @exercise.part("plain")
+    def plain(rng):
+        x = rng.uniform(5, 9, 4)
+        yield score_case(x, truth=x + 0.01, limit=0.1)
+
+    reference = draw(exercise, 0)
+    assert "True values:" in failure_of(np.negative, reference).message
+    assert "One right solution returns:" in failure_of(lambda x: x * np.nan, reference).message
 
 
 def test_only_check_says_how_to_get_a_hint():
