@@ -24,12 +24,12 @@ def site(
     ] = False,
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port for --serve.")] = 8420,
 ) -> None:
-    """Build a static site on which to read the lessons and do the exercises."""
+    """Build a web site with the lessons, the exercises and practice questions."""
     course = Course.here()
     if not all(map(find_spec, EXTRA)):
         raise CourseError(
-            "The site's tools are the optional `site` extra: in the course folder, install them "
-            f'with `{sys.executable} -m pip install -e ".[site]"`.'
+            "The tools that build the site are not installed. In the course folder, run "
+            f'`{sys.executable} -m pip install -e ".[site]"`.'
         )
     if solutions:
         course.require_solutions("site --solutions")
@@ -54,7 +54,7 @@ def site(
     typer.echo(f"Built the site. To read it, open {(output / 'index.html').as_uri()}")
     if runtime:
         typer.echo(
-            f"To check answers it must be served: publish it, or run `{COURSE} site --serve`."
+            f"Checking code needs a server. Publish the site, or run `{COURSE} site --serve`."
         )
 
 
@@ -66,8 +66,8 @@ def _runtime() -> dict[str, bytes] | None:
         return runtime_files()
     except PackageMissing as missing:
         typer.echo(
-            "This site will have no code editor and no Check button, since these could not be "
-            f"fetched:\n{missing}\nRun this again when npm's and pip's packages can be reached.",
+            "This site will have no code editor and no Check button, because these packages could "
+            f"not be downloaded:\n{missing}\nRun this again when npm and pip can reach them.",
             err=True,
         )
         return None

@@ -13,13 +13,17 @@ from autograder.publishing.portable.needs import notebook_modules
 from autograder.publishing.site.notebook_pages import NotebookPage
 
 
+def data_script(value: object) -> bytes:
+    """Data that a page can load even from disk: see loadData in elements.js."""
+    return f"document.currentScript.data = {json.dumps(value)};\n".encode()
+
+
 def notebook_files(course: Course, page: NotebookPage) -> dict[str, bytes]:
-    """The portable notebook, and its twin as a script: see downloads.js."""
+    """The portable notebook, as a file and as data for the page."""
     notebook = (portable_assignment if page.is_assignment else portable_lesson)(course, page.name)
-    script = f"downloads.save({json.dumps(f'{page.name}.ipynb')}, {json.dumps(notebook)});\n"
     return {
         page.download: nbformat.writes(notebook).encode(),
-        page.download.removesuffix("ipynb") + "js": script.encode(),
+        page.download.removesuffix("ipynb") + "js": data_script(notebook),
     }
 
 

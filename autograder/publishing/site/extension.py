@@ -16,9 +16,13 @@ LONG_ROW = 70
 # What a page holds, and the scripts that it then needs, in order. They are not ES modules, which
 # a page opened from disk may not load.
 SCRIPTS = {
-    'class="download-notebook': ["downloads"],
-    'class="answer"': ["saved", "calls", "editor", "python", "answer", "answers"],
-    "data-progress-of=": ["saved", "progress"],
+    'class="download-notebook': ["elements", "downloads"],
+    'class="answer"': ["saved", "calls", "editor", "python", "upload", "answer", "answers"],
+    "data-read=": ["saved", "lessons"],
+    "data-practice=": ["elements", "question", "practice"],
+    'class="review-question"': ["elements", "saved", "lessons", "question", "review"],
+    "data-read-of=": ["saved", "lessons", "progress"],
+    "data-progress-of=": ["saved", "lessons", "progress"],
     'class="explorer"': ["vega", "explorers"],
 }
 
@@ -68,7 +72,7 @@ def _load_scripts(app: Sphinx, name: str, template: str, context: dict[str, Any]
             f"runtime/codemirror{part}" for part in ("", "-python", "-brackets", "-comment")
         ]
     scripts += [script for sign, names in SCRIPTS.items() if sign in body for script in names]
-    for script in scripts:
+    for script in dict.fromkeys(scripts):
         app.add_js_file(f"{script}.js", loading_method="defer")
 
 

@@ -17,7 +17,7 @@ def read_notebook(path: Path) -> NotebookNode:
     try:
         notebook = nbformat.read(path, as_version=4)
     except ValueError:
-        raise CourseError(f"{path} is not a readable notebook: restore it, or move it.") from None
+        raise CourseError(f"{path} is not a readable notebook. Restore it, or move it.") from None
     notebook.nbformat_minor = 5  # the first with cell ids
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"cell-{number:03}")
@@ -37,7 +37,7 @@ def explorer_html(spec: dict[str, Any], still: str) -> str:
     data = json.dumps(spec).replace("<", "\\u003c")
     return (
         f'<div class="explorer">{_picture(still, spec["description"], 670)}'
-        "<noscript><p>To get its sliders here, let this page run scripts.</p></noscript>"
+        "<noscript><p>To get the sliders, turn on JavaScript.</p></noscript>"
         f'<script type="application/json">{data}</script></div>'
     )
 

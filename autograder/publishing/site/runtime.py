@@ -19,9 +19,9 @@ PACKAGES = [
         },
     ),
     Package(
-        "numpy==2.6.0rc1",
-        "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
-        "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+        "numpy==2.6.0",
+        "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+        "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     ),
     Package(
         "codemirror@5.65.21",

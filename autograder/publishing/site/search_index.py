@@ -14,7 +14,9 @@ from sphinx.application import Sphinx
 HEADINGS = ("h1", "h2", "h3", "h4")
 PASSAGES = {*HEADINGS, "p", "tr", "pre"}
 # By tag or class. A folded answer would be given away, and a wrong option quoted as if true.
-LEFT_OUT = {"details", "thead", "answer", "page-note", "cell_output", "toctree-wrapper"}
+LEFT_OUT = {
+    "details", "thead", "answer", "page-note", "lesson-end", "cell_output", "toctree-wrapper",
+}  # fmt: skip
 
 
 def _passages_in(parent: Tag) -> Iterator[Tag]:

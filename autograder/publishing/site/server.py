@@ -36,7 +36,7 @@ def site_server(site: Path, port: int) -> ThreadingHTTPServer:
         return _SiteServer(("127.0.0.1", port), partial(_SiteFiles, directory=str(site)))
     except OSError as error:
         raise CourseError(
-            f"Port {port} cannot be used ({error.strerror}). If the site is being served already, "
-            "use that. Otherwise choose another with --port: answers saved on one port do not "
-            "show on another."
+            f"Port {port} cannot be used ({error.strerror}). If the site is already being served, "
+            "open it there. Otherwise choose another with --port. A browser saves answers for "
+            "each port separately, so your earlier answers will not show on another port."
         ) from None

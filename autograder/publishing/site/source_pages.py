@@ -8,17 +8,18 @@ from pathlib import Path
 
 import nbformat
 
+from autograder.core.catalogue.practice import practice_families
 from autograder.core.folder import Course, CourseError, write_atomically
 from autograder.core.notebook.cells import is_answer, is_as_released
 from autograder.publishing.site.answers import assignment_boxes, lesson_boxes
-from autograder.publishing.site.notebook_pages import NotebookPage
+from autograder.publishing.site.notebook_pages import AssignmentPage, LessonPage, NotebookPage
 from autograder.publishing.site.notebooks import explorer_html, for_the_web, prose, read_notebook
 from autograder.publishing.site.page_templates import render
 from autograder.publishing.web.lesson_summary import LessonSummary
 
 # The rest of docs/ is for instructors and authors, and links to solutions.
 READERS_DOCS = ["reference", "glossary", "students", "data"]
-OWN_PAGES = ["index.md", "notebooks/beliefs.md", "release/index.md"]
+OWN_PAGES = ["index.md", "review.md", "notebooks/beliefs.md", "release/index.md"]
 CODE_OR_LINK = re.compile(
     r"(?s:```.*?```)|`[^`\n]*`"
     r"|(?P<picture>!?)\[(?P<text>[^\[\]]+)\]\((?P<target>[\w./-]+)(?P<anchor>#[\w-]+)?\)"
@@ -35,6 +36,11 @@ class SitePages:
         self.course = course
         self.assignments = published_assignments(course)
         self.docs = [name for name in READERS_DOCS if (course.root / f"docs/{name}.md").exists()]
+        self.practice = {
+            name: families
+            for name in course.lesson_names()
+            if (families := practice_families(course, name))
+        }
         self.notebooks = {
             **{course.lesson(name): self._lesson(name) for name in course.lesson_names()},
             **{course.release(name): self._assignment(name) for name in self.assignments},
@@ -42,23 +48,24 @@ class SitePages:
 
     def _lesson(self, name: str) -> NotebookPage:
         notebook = read_notebook(self.course.lesson(name))
-        return NotebookPage(name, False, notebook, lesson_boxes(self.course, notebook))
+        boxes = lesson_boxes(self.course, notebook)
+        return LessonPage(name, notebook, boxes, name in self.practice, name in self.assignments)
 
     def _assignment(self, name: str) -> NotebookPage:
         notebook = read_notebook(self.course.release(name))
         if not all(map(is_as_released, filter(is_answer, notebook.cells))):
             raise CourseError(
                 f"{self.course.release(name)} has answers written in it, which the site would "
-                "publish: move it, and put the blank notebook back."
+                "publish. Move it, and put the blank notebook back."
             )
-        return NotebookPage(name, True, notebook, assignment_boxes(self.course, notebook))
+        return AssignmentPage(name, notebook, assignment_boxes(self.course, notebook))
 
     def lay_out(self, stage: Path, has_python: bool, solutions: bool, archive: str) -> None:
         """`archive` is where the site offers the course folder, if it does."""
         lessons = []
         for path, page in self.notebooks.items():
             notebook, place = page.notebook, path.relative_to(self.course.root)
-            if not page.is_assignment:
+            if isinstance(page, LessonPage):
                 exercise = next((box.name for box in page.boxes if box.parts and has_python), "")
                 lessons.append(LessonSummary(page.name, prose(notebook), exercise))
             notebook.cells = page.cells(has_python, self.course if solutions else None)
@@ -74,6 +81,7 @@ class SitePages:
                 name,
                 lessons=lessons,
                 assignments=self.assignments,
+                practice=self.practice,
                 docs=self.docs,
                 explorer=self._explorer,
                 has_python=has_python,

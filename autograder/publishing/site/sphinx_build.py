@@ -14,6 +14,7 @@ from autograder.core.folder import COURSE, Course, CourseError, write_atomically
 from autograder.core.zips import zipped
 from autograder.publishing.site.downloads import checks_archive, notebook_files
 from autograder.publishing.site.links import faults
+from autograder.publishing.site.practice import practice_script
 from autograder.publishing.site.source_pages import SitePages
 from autograder.publishing.web.packages import vega_script
 
@@ -34,6 +35,8 @@ def make_site(
     files = {"_static/vega.js": vega_script().encode()}
     for page in pages.notebooks.values():
         files |= notebook_files(course, page)
+    for lesson, families in pages.practice.items():
+        files[f"_static/practice/{lesson}.js"] = practice_script(families)
     if runtime:
         runtime = runtime | {"checks.zip": checks_archive(course, pages.notebooks.values())}
         files |= {f"_static/runtime/{name}": content for name, content in runtime.items()}
@@ -69,14 +72,14 @@ def _files_in(folder: Path) -> list[str]:
 def _previous_files(output: Path) -> set[str]:
     nearest = next(folder for folder in (output, *output.parents) if folder.exists())
     if not nearest.is_dir():
-        raise CourseError(f"{nearest} is a file: give --output a new folder.")
+        raise CourseError(f"{nearest} is a file. Give --output a new folder.")
     if not any(output.glob("[!.]*")):  # such as a fresh clone to publish from
         return set()
     try:
         listed = set(json.loads((output / MANIFEST).read_bytes())["files"])
     except (OSError, ValueError, KeyError, TypeError):
         raise CourseError(
-            f"{output} exists and was not made by `{COURSE} site`: give --output a new folder."
+            f"{output} has files that `{COURSE} site` did not write. Give --output a new folder."
         ) from None
     return listed & set(_files_in(output))
 
@@ -85,7 +88,7 @@ def _publish(site: Path, output: Path, previous: set[str]) -> None:
     files = _files_in(site)
     for name in set(files) - previous - {".nojekyll"}:
         if (output / name).exists():
-            raise CourseError(f"The site would overwrite your own {output / name}: move it first.")
+            raise CourseError(f"The site would overwrite your own {output / name}. Move it first.")
     for name in previous.difference(files):
         (output / name).unlink()
     write_atomically(output / MANIFEST, json.dumps({"version": 1, "files": files}).encode())

@@ -11,8 +11,9 @@ import pytest
 from bs4 import BeautifulSoup
 from support import REPOSITORY, run_course
 
-import helpers
+from autograder.checking.api import first_failure
 from autograder.checking.guidance import worked_solution
+from autograder.checking.reference import load_reference
 from autograder.core.catalogue.exercises import load_exercise
 from autograder.teaching.samples.typed_answers import mistaken_answers
 
@@ -79,9 +80,7 @@ def failure_here(name, source):
     linecache.cache[f"<{name}>"] = (0, None, (source + "\n").splitlines(True), name)
     namespace = {"np": np}
     exec(compile(source, f"<{name}>", "exec"), namespace)
-    with pytest.raises(helpers.CheckFailed) as failure:
-        helpers.check(name, namespace[name])
-    return failure.value
+    return first_failure(load_reference(name), namespace[name])
 
 
 def known_mistake(name):
@@ -113,9 +112,10 @@ def test_a_newcomer_on_a_phone_needs_only_the_keyboard(reader, served):
         reader.press("TAB")
         if reader.all(".CodeMirror-focused"):
             break
+    reader.wait(lambda: reader.run(f"return {PYTHON}.isReady"))  # before any check is asked for
     reader.press("SHIFT+ENTER")
     failure = failure_here("zscore_fit", start)
-    assert failure.mistakes and verdict(reader, "zscore_fit") == str(failure)
+    assert failure.mistakes and verdict(reader, "zscore_fit") == failure.message
     assert reader.run("return document.documentElement.scrollWidth") <= 390
 
     reader.press("ESCAPE", "TAB", "ENTER")  # past Check, to Hint
@@ -135,14 +135,17 @@ def test_the_page_and_the_grader_give_the_same_points(reader, served, course, tm
     reader.open(f"{served}/{PAGE}")
     endless = "def minmax_scale(X):\n    while True:\n        print('again')"
     paste(reader, "minmax_scale", endless)
-    reader.click("#answer-minmax_scale .check")
+    reader.click(".check-all")
     reader.wait(lambda: reader.run(f"return {PYTHON}.isReady"))
-    reader.click("#answer-minmax_scale .stop")
-    assert reader.wait(lambda: "Stopped" in reader.text("#answer-minmax_scale .notice"))
+    reader.wait(lambda: reader.all(".checking")[0].get_attribute("id") == "answer-minmax_scale")
+    reader.click("#answer-critical_alpha .stop")
+    assert reader.wait(lambda: "never ends" in reader.text("#answer-minmax_scale .notice"))
+    assert sum("never ends" in notice.text for notice in reader.all(".notice")) == 1
+    assert "Not checked" in reader.text("#answer-critical_alpha .notice")
     assert text_of(reader, "minmax_scale") == endless
 
     crash = "def minmax_scale(X):\n    low = X.min(axis=0)\n    return (X - low) / X.spread"
-    assert check(reader, "minmax_scale", crash) == str(failure_here("minmax_scale", crash))
+    assert check(reader, "minmax_scale", crash) == failure_here("minmax_scale", crash).message
     assert reader.text(".line-at-fault .CodeMirror-linenumber") == "3"
 
     answers = {"minmax_scale": MINMAX, "add_size_per_bedroom": RATIO}
@@ -227,5 +230,14 @@ def test_the_site_is_small_and_holds_nothing_secret(site):
     assert sum(path.stat().st_size for path in files) < 60e6
     for path in site.glob("release/*/*.html"):
         page = path.read_text(encoding="utf-8")
-        for secret in ("check_hidden", "Worked solution", "Model answer", "Double-click", "Stuck?"):
+        for secret in ("check_hidden", "Worked solution", "Model answer"):
             assert secret not in page, path.name
+
+
+def test_an_assignment_gives_no_instructions_that_work_only_in_a_notebook(site):
+    for path in site.glob("release/*/*.html"):
+        page = BeautifulSoup(path.read_bytes(), "html.parser").article
+        assert page.select_one("details:has(#use-the-notebook) a[href*=colab]")
+        text = " ".join(page.text.split())
+        for advice in ("Double-click", "Stuck?", "helpers.hint", "cell first", "course.py check"):
+            assert advice not in text, path.name

@@ -70,7 +70,7 @@ def test_a_folder_or_file_of_the_users_is_refused(small, make_site, tmp_path, ou
     mine = tmp_path / "mine"
     mine.mkdir()
     (mine / "index.html").write_text("My home page")
-    with pytest.raises(CourseError, match="give --output a new folder"):
+    with pytest.raises(CourseError, match="Give --output a new folder"):
         make_site(small, tmp_path / output)
     assert contents(mine) == {mine / "index.html": b"My home page"}
 
@@ -119,7 +119,7 @@ def test_a_link_to_a_week_that_is_held_back_is_plain_text(small, make_site, tmp_
     (small.root / "docs/glossary.md").write_text("# Terms\n## Term\n[See](../notebooks/02.ipynb)")
     shutil.rmtree(small.root / "helpers" / "explorers")
     make_site(small, tmp_path / "site")
-    paragraph = page(tmp_path / "site", f"notebooks/{NAME}.html")("p")[-1]
+    paragraph = page(tmp_path / "site", f"notebooks/{NAME}.html").code.parent
     assert paragraph.text == "its assignment, next, table[i](x), a term"
     assert [link["href"] for link in paragraph("a")] == ["../docs/glossary.html#term"]
 

@@ -12,7 +12,7 @@ SET_UP = "import absent_library as lib\nimport numpy as np\ntable = lib.load()"
 
 
 def check(text, **others):
-    return check_answer(NAME, [SET_UP], [*map(list, others.items()), [NAME, text]])
+    return check_answer(NAME, [SET_UP], [*others.items(), (NAME, text)])
 
 
 @pytest.mark.parametrize(
@@ -53,3 +53,30 @@ def test_a_line_of_another_answer_is_not_marked_in_this_one():
 @pytest.mark.parametrize(("name", "lacks"), [("lib", "lib"), ("table", "table"), ("typo", "")])
 def test_what_only_a_notebook_has_is_not_blamed_on_the_reader(name, lacks):
     assert check(f"def zscore_fit(X):\n    return {name}.fit(X)").lacks == lacks
+
+
+CALLER = "def zscore_fit(X):\n    return fit(X)"
+FIT = RIGHT.replace(NAME, "fit")
+STUB = "def zscore_fit(X):\n    raise NotImplementedError()"
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {NAME: CALLER, "below": FIT},
+        {NAME: "zscore_fit = fit", "below": FIT},
+        {"above": RIGHT, NAME: STUB},
+        {NAME: f"{FIT}\n{CALLER}", "below": "def fit(X):\n    return 0"},
+    ],
+    ids=["calls one below", "runs too early", "written in another box", "replaced below"],
+)
+def test_as_in_the_grader_an_answer_earns_the_better_of_two_orders(answers):
+    untouched = [name for name, text in answers.items() if text == STUB]
+    verdict = check_answer(NAME, [SET_UP], list(answers.items()), untouched)
+    assert (verdict.passed, verdict.printed) == (PARTS, "")
+
+
+def test_a_message_does_not_tell_the_reader_to_run_a_cell_for_a_hint():
+    verdict = check(RIGHT.replace(", axis=0", ""))
+    assert verdict.passed == [] and NAME in verdict.message
+    assert "helpers.hint" not in verdict.message

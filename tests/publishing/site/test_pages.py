@@ -49,7 +49,8 @@ def test_a_lesson_keeps_its_alt_texts_and_folded_answers(site, name):
         o for cell in cells for o in cell.get("outputs", []) if "image/png" in o.get("data", {})
     ]
     assert [img["alt"] for img in page("img")] == [o.metadata["image/png"].alt for o in outputs]
-    assert len(page.select("details:not([open])")) == lesson_text(name).count("<details>")
+    folded = page.select("details:not([open], .earlier, .page-note details)")
+    assert len(folded) == lesson_text(name).count("<details>")
     for code in page.select("pre, code, math, script, textarea, .cell_output"):
         code.extract()
     assert re.findall(r"\*\*|\$\$|\\[a-z]{3,}|\]\(|`", page.text) == []
@@ -89,7 +90,7 @@ def test_every_belief_is_listed_with_its_verdict_and_lesson(site):
 
 def test_every_page_loads_offline_and_fits_a_phone(site, tab):
     page = tab(width=360)
-    for path in [site / "index.html", *site.glob("[!_]*/**/*.html")]:
+    for path in [site / "index.html", site / "review.html", *site.glob("[!_]*/**/*.html")]:
         open_page(page, path)
         page.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name

@@ -23,9 +23,9 @@ def test_after_back_an_explorer_agrees_with_its_controls(reader, visit):
     reader.click(box)
     ticked = reader.wait(lambda: (text := reader.text(".explorer svg")) != unticked and text)
     reader.click("a.right-next")
-    reader.wait(lambda: "/03_" in reader.driver.current_url)
+    reader.wait(lambda: "/release/02_" in reader.driver.current_url)
     reader.driver.back()
-    reader.wait(lambda: "/02_" in reader.driver.current_url and reader.run(DRAWN))
+    reader.wait(lambda: "/notebooks/02_" in reader.driver.current_url and reader.run(DRAWN))
     assert reader.text(".explorer svg") == (ticked if reader.find(box).is_selected() else unticked)
 
 

@@ -3,7 +3,6 @@ class Answer {
   constructor(box, page) {
     Object.assign(this, JSON.parse(box.dataset.answer), { box, page });
     this.key = `${page.name}:${this.name}`;
-    this.hintsGiven = 0;
     this.editor = makeEditor(this.find("textarea"), {
       isCode: this.is_code,
       onChange: () => this.save(),
@@ -13,6 +12,11 @@ class Answer {
     for (const [name, action] of Object.entries(actions)) {
       this.find(`button.${name}`)?.addEventListener("click", () => action.call(this));
     }
+    this.find(".passed-elsewhere input")?.addEventListener("change", ({ target }) => {
+      this.passesInNotebook = target.checked;
+      this.save();
+    });
+    if (this.find("button.check")) box.addEventListener("focusin", () => python.start());
     this.load();
     saved.onChange(this.key, () => {
       this.load();
@@ -28,8 +32,22 @@ class Answer {
     return this.editor.text();
   }
 
+  isAnswer(text) {
+    return ![this.start.trim(), "", "YOUR ANSWER HERE"].includes(text.trim());
+  }
+
   get isWritten() {
-    return ![this.start.trim(), ""].includes(this.text().trim());
+    return this.isAnswer(this.text());
+  }
+
+  // The page cannot judge it, so the reader says whether it passes.
+  get needsNotebook() {
+    return this.is_code && (!this.find("button.check") || this.state === "elsewhere");
+  }
+
+  get isDone() {
+    if (this.needsNotebook) return this.passesInNotebook;
+    return this.is_code ? this.state === "right" : this.isWritten;
   }
 
   get possible() {
@@ -50,37 +68,67 @@ class Answer {
 
   get points() {
     const passed = this.isChecked ? this.result.passed : [];
-    return this.parts.reduce((sum, part) => sum + passed.includes(part.id) * part.points, 0);
+    const earned = this.parts.filter((part) => passed.includes(part.id));
+    return earned.reduce((sum, part) => sum + part.points, 0);
   }
 
   load() {
-    const { text = this.start, result } = saved.read(this.key);
-    if (text !== this.text()) this.editor.setText(text);
-    this.result = result;
+    const { text = this.start, ...stored } = saved.read(this.key);
+    if (text !== this.text()) {
+      this.editor.setText(text);
+      this.editor.forgetHistory(); // or Ctrl+Z would undo the whole answer, and save that
+    }
+    this.result = stored.result;
+    this.hintsGiven = stored.hintsGiven ?? 0;
+    this.earlier = stored.earlier ?? [];
+    this.passesInNotebook = stored.passesInNotebook ?? false;
+    this.showHints();
+    this.showEarlier();
   }
 
   save() {
     // A box that is as it began stores no text, and so follows a corrected exercise.
     const text = this.text() === this.start ? undefined : this.text();
-    this.find(".unsaved").hidden = saved.write(this.key, { text, result: this.result });
+    const { result, hintsGiven, earlier, passesInNotebook } = this;
+    const record = { text, result, hintsGiven, earlier, passesInNotebook };
+    this.find(".unsaved").hidden = saved.write(this.key, record);
     this.page.update();
+  }
+
+  // The text that was in the box is kept.
+  replace(text) {
+    if (text === this.text()) return;
+    const kept = new Set(this.isWritten ? [this.text(), ...this.earlier] : this.earlier);
+    kept.delete(text);
+    this.earlier = [...kept];
+    this.editor.setText(text);
+    this.showEarlier();
+    this.save();
   }
 
   async check() {
     if (this.isChecking || !this.find("button.check")) return;
     if (location.protocol === "file:") return this.say(this.find(".how-to-serve").textContent);
     const basis = this.basis;
-    const answers = this.page.neededBy(this).map((answer) => [answer.name, answer.text()]);
+    const needed = this.page.neededBy(this);
     this.setChecking(true);
-    this.say(python.isReady ? "Checking…" : "Starting Python, which takes a few seconds…");
-    const { verdict, error } = await python.check({
+    if (!python.isReady) this.say("Starting Python, which takes a few seconds…");
+    else this.say(python.waiting.length ? "Waiting for another check to end…" : "Checking…");
+    const { verdict, error, wasRunning } = await python.check({
       name: this.name,
       given: this.page.given,
-      answers,
+      answers: needed.map((answer) => [answer.name, answer.text()]),
+      untouched: needed.filter((answer) => !answer.isWritten).map((answer) => answer.name),
     });
     this.setChecking(false);
-    if (error) return this.say(`Python stopped working: ${error}. Your text is kept: check again.`);
-    if (!verdict) return this.say("Stopped. Your text is kept. Look for a loop that never ends.");
+    if (error) return this.say(`Python stopped working: ${error}. Your text is kept. Check again.`);
+    if (wasRunning) {
+      return this.say(
+        "Stopped while this answer was running. Your text is kept. " +
+          "Look for a loop that never ends, here or in a function that you call.",
+      );
+    }
+    if (!verdict) return this.say("Not checked, because you pressed Stop before its turn.");
     this.say("");
     this.result = { ...verdict, basis };
     this.save();
@@ -99,24 +147,47 @@ class Answer {
   }
 
   hint() {
-    const hint = this.find(".hints").appendChild(document.createElement("p"));
-    hint.textContent = `Hint ${this.hintsGiven + 1} of ${this.hints.length}: ${this.hints[this.hintsGiven]}`;
-    if (++this.hintsGiven < this.hints.length) return;
-    this.find("button.hint").disabled = true;
-    hint.tabIndex = -1;
-    hint.focus({ preventScroll: true }); // a disabled button would lose the keyboard's place
+    this.hintsGiven += 1;
+    this.showHints();
+    this.save();
+    // A disabled button would lose the keyboard's place.
+    if (this.find("button.hint").disabled) this.find(".hints").lastChild.focus();
+  }
+
+  showHints() {
+    const list = this.find(".hints");
+    const given = this.hints.slice(0, this.hintsGiven);
+    // Only the new ones are added, or a screen reader would repeat the others.
+    for (let number = list.children.length + 1; number <= given.length; number++) {
+      const textContent = `Hint ${number} of ${this.hints.length}: ${given[number - 1]}`;
+      list.append(element("p", { textContent, tabIndex: -1 }));
+    }
+    this.find("button.hint")?.toggleAttribute("disabled", given.length === this.hints.length);
+  }
+
+  showEarlier() {
+    const versions = this.earlier.flatMap((text) => {
+      const button = element("button", { type: "button", textContent: "Use this text" });
+      button.onclick = () => {
+        this.replace(text);
+        this.editor.focus();
+      };
+      return [element("pre", { textContent: text }), element("p", { className: "buttons" }, button)];
+    });
+    this.find(".earlier div").replaceChildren(...versions);
+    this.find(".earlier").hidden = !versions.length;
   }
 
   reset() {
-    if (this.isWritten && !confirm("Discard this answer, and start it again?")) return;
-    this.editor.setText(this.start);
     this.result = undefined;
+    this.passesInNotebook = false;
     this.say("");
+    this.replace(this.start);
     this.save();
   }
 
   say(text) {
-    this.find(".notice").textContent = text;
+    if (this.find(".notice")) this.find(".notice").textContent = text;
   }
 
   get state() {
@@ -127,16 +198,20 @@ class Answer {
   }
 
   showResult() {
+    if (this.is_code) {
+      this.find(".passed-elsewhere").hidden = !this.needsNotebook;
+      this.find(".passed-elsewhere input").checked = this.passesInNotebook;
+    }
     if (!this.find("button.check")) return;
     const { printed = "", message = "", passed = [], lacks, line } = this.result ?? {};
     const state = (this.box.dataset.state = this.state);
     const score =
       {
         new: "",
-        changed: "Changed since this check",
+        changed: "Something has changed since this check. Check again.",
         elsewhere:
-          `Your answer uses ${lacks}, which a notebook has and this page has not. ` +
-          "Use NumPy alone, or download your notebook and check it there.",
+          `Your answer uses ${lacks}, which this page does not have. ` +
+          "Use only NumPy, or download your notebook and check it there.",
       }[state] ?? `${this.points} of ${this.possible} points`;
     for (const [name, text] of Object.entries({ score, printed, message })) {
       // Untouched if it is the same, or a screen reader would repeat it at every key.

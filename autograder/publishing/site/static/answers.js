@@ -5,62 +5,42 @@
   const code = () => page.answers.filter((answer) => answer.is_code);
   page.neededBy = (answer) => calls.neededBy(answer, code());
 
-  function howManyBegun(answers, noun) {
-    const begun = answers.filter((answer) => answer.isWritten).length;
-    if (answers.length === 1) return `${noun} ${begun ? "begun" : "blank"}`;
-    return answers.length && `${begun} of ${answers.length} ${noun}s begun`;
+  // Such as "2 of 3 written answers begun". Nothing, if the page has no such answers.
+  function howMany(answers, isCounted, words) {
+    return answers.length && `${answers.filter(isCounted).length} of ${answers.length} ${words}`;
   }
 
   page.update = () => {
     for (const answer of page.answers) answer.showResult();
-    const checkable = page.answers.filter((answer) => answer.find("button.check"));
-    const others = page.answers.filter((answer) => !checkable.includes(answer));
+    const checkable = code().filter((answer) => answer.find("button.check"));
+    const inNotebook = code().filter((answer) => answer.needsNotebook);
+    const written = page.answers.filter((answer) => !answer.is_code);
     const sum = (property) => checkable.reduce((total, answer) => total + answer[property], 0);
+    const isDone = (answer) => answer.isDone;
     const summary = [
       checkable.length && `${sum("points")} of ${sum("possible")} points`,
-      howManyBegun(
-        others.filter((answer) => answer.is_code),
-        "notebook exercise",
-      ),
-      howManyBegun(
-        others.filter((answer) => !answer.is_code),
-        "written answer",
-      ),
+      howMany(inNotebook, isDone, "ticked as passing in the notebook"),
+      written.length === 1
+        ? `written answer ${written[0].isWritten ? "begun" : "blank"}`
+        : howMany(written, isDone, "written answers begun"),
     ]
       .filter(Boolean)
       .join("; ");
     for (const place of document.querySelectorAll(".page-total")) place.textContent = summary;
     saved.write(`${name}:progress`, {
       summary,
-      isStarted: page.answers.some((answer) => answer.isWritten),
-      isDone:
-        sum("points") === sum("possible") &&
-        others.every((answer) => answer.isWritten && !answer.is_code),
+      isStarted: page.answers.some((answer) => answer.isWritten || answer.isDone),
+      isDone: page.answers.every(isDone),
     });
   };
 
-  // A notebook runs from the top, so what an answer calls from further down is copied above it.
   downloads.fill = (notebook) => {
     for (const answer of page.answers.filter((answer) => answer.isWritten)) {
       // Only a lesson's answer is part of a larger cell, and has no name of nbgrader's.
-      const position = notebook.cells.findIndex(({ id, metadata }) =>
+      const cell = notebook.cells.find(({ id, metadata }) =>
         answer.after ? id === answer.cell : metadata.nbgrader?.grade_id === answer.name,
       );
-      notebook.cells[position].source = answer.text() + answer.after;
-      if (!answer.is_code) continue;
-      Object.assign(notebook.cells[position], { outputs: [], execution_count: null });
-      const below = page
-        .neededBy(answer)
-        .filter((other) => code().indexOf(other) > code().indexOf(answer));
-      const copies = below.map((other, number) => ({
-        id: `${answer.cell.slice(0, 50)}-calls-${number}`,
-        cell_type: "code",
-        metadata: {},
-        outputs: [],
-        execution_count: null,
-        source: `# A copy from further down, since the next cell calls it.\n${other.text()}`,
-      }));
-      notebook.cells.splice(position, 0, ...copies);
+      cell.source = answer.text() + answer.after;
     }
   };
 
@@ -72,6 +52,18 @@
     // A lesson's own run of the check stands in only where the reader cannot make their own.
     for (const output of document.querySelectorAll(".answer:has(.check) .saved-output"))
       output.remove();
+  }
+  for (const tools of document.querySelectorAll(".page-tools")) {
+    const chooser = tools.querySelector("input[type=file]");
+    tools.querySelector("button.load-notebook").onclick = () => chooser.click();
+    chooser.onchange = async () => {
+      const report = await upload
+        .load(chooser.files[0], page.answers)
+        .catch(() => ["Nothing was loaded, because the site did not answer. Please try again."]);
+      const lines = report.map((line) => (line instanceof Node ? line : element("p", {}, line)));
+      tools.querySelector(".load-report").replaceChildren(...lines);
+      chooser.value = ""; // so that the same file can be chosen again
+    };
   }
   for (const button of document.querySelectorAll("button.check-all")) {
     button.onclick = () => {

@@ -5,6 +5,8 @@ function makeEditor(textarea, { isCode, onChange, onCheck }) {
     return {
       text: () => textarea.value,
       setText: (text) => (textarea.value = text),
+      forgetHistory() {}, // setting the value has done that
+      focus: () => textarea.focus(),
       markLine() {},
     };
   }
@@ -27,10 +29,18 @@ function makeEditor(textarea, { isCode, onChange, onCheck }) {
       "Shift-Enter": onCheck,
       "Ctrl-Enter": onCheck,
       "Cmd-Enter": onCheck,
-      // Tab indents, so the keyboard needs another way out.
+      // While the reader is editing, Tab indents, so the keyboard needs another way out.
       Esc: () => textarea.closest(".answer").querySelector("button:not([hidden])").focus(),
     },
   });
+
+  // A reader who only passes through with Tab or Shift+Tab moves on, and changes nothing.
+  let isEditing = false;
+  editor.on("mousedown", () => (isEditing = true));
+  editor.on("cursorActivity", () => (isEditing ||= editor.hasFocus()));
+  // A switch to another window is a blur too, but the cursor stays in the editor.
+  editor.on("blur", () => (isEditing &&= document.activeElement === editor.getInputField()));
+  editor.on("keydown", (_, event) => (event.codemirrorIgnore = event.key === "Tab" && !isEditing));
 
   function dedentOrDelete() {
     const { line, ch } = editor.getCursor();
@@ -46,5 +56,11 @@ function makeEditor(textarea, { isCode, onChange, onCheck }) {
   }
 
   editor.on("change", (_, { origin }) => origin === "setValue" || onChange());
-  return { text: () => editor.getValue(), setText: (text) => editor.setValue(text), markLine };
+  return {
+    text: () => editor.getValue(),
+    setText: (text) => editor.setValue(text),
+    forgetHistory: () => editor.clearHistory(),
+    focus: () => editor.focus(),
+    markLine,
+  };
 }

@@ -5,7 +5,9 @@ const python = {
   isReady: false,
   waiting: [], // the worker replies in the order in which it was asked
 
+  // It takes some seconds, so the page calls this as soon as the reader enters an editor.
   start() {
+    if (this.worker || location.protocol === "file:") return;
     this.worker = new Worker(this.address, { type: "module" });
     this.worker.onerror = ({ message }) =>
       this.end({ error: message ?? "its script did not load" });
@@ -16,9 +18,9 @@ const python = {
     };
   },
 
-  // Resolves to { verdict }, { error } or { stopped }.
+  // Resolves to { verdict }, { error } or { wasRunning }, which means that it was stopped.
   check(request) {
-    if (!this.worker) this.start();
+    this.start();
     this.worker.postMessage(request);
     return new Promise((resolve) => this.waiting.push(resolve));
   },
@@ -30,8 +32,10 @@ const python = {
     for (const resolve of this.waiting.splice(0)) resolve(reply);
   },
 
+  // Only the first in line was running. The others are not to blame.
   stop() {
-    this.end({ stopped: true });
-    this.start(); // so that it is ready by the time the loop has been mended
+    if (this.isReady) this.waiting.shift()?.({ wasRunning: true });
+    this.end({ wasRunning: false });
+    this.start(); // so that it is ready by the time the loop has been fixed
   },
 };

@@ -29,3 +29,10 @@
     true,
   );
 }
+
+// A link to the title of a folded part also opens it.
+addEventListener("click", ({ target }) => {
+  const id = target.closest("a[href^='#']")?.hash.slice(1);
+  const title = id && document.getElementById(id);
+  if (title?.tagName === "SUMMARY") title.parentElement.open = true;
+});

@@ -1,10 +1,11 @@
-// What the reader has written and scored. It stays in this browser, and is sent nowhere.
+// What the reader has written, read and scored. It stays in this browser, and is sent nowhere.
 const saved = {
   key: (name) => `before-you-fit:v1:${name}`,
+  refused: new Map(), // what the browser would not store lasts until the page is closed
 
   read(name) {
     try {
-      return JSON.parse(localStorage.getItem(this.key(name))) ?? {};
+      return this.refused.get(name) ?? JSON.parse(localStorage.getItem(this.key(name))) ?? {};
     } catch {
       return {};
     }
@@ -14,8 +15,10 @@ const saved = {
   write(name, value) {
     try {
       localStorage.setItem(this.key(name), JSON.stringify(value));
+      this.refused.delete(name);
       return true;
     } catch {
+      this.refused.set(name, value);
       return false;
     }
   },

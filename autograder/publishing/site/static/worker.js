@@ -18,9 +18,10 @@ async function load() {
   const pyodide = await loadPyodide({ indexURL: runtime, createPyodideModule, stdin: () => null });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
   for (const library of libraries) pyodide.unpackArchive(library, "zip", { extractDir });
-  const check = pyodide.pyimport("page_checks").check_json;
+  const checks = pyodide.pyimport("page_checks");
+  checks.warm_up();
   postMessage({ isReady: true });
-  return check;
+  return checks.check_json;
 }
 
 const loading = load();
