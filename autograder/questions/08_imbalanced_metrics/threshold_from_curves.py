@@ -41,6 +41,6 @@ def draw(rng: Rng) -> Problem:
             reason += "which is below the target."
         options.append(Option(threshold, reason, right=at == best))
     values = rng.permutation([recall, precision])
-    curves = [Curve(GRID, value, label) for value, label in zip(values, "12")]
+    curves = [Curve(GRID, value, label) for value, label in zip(values, ["I", "II"])]
     plot = Plot("threshold", "precision or recall", curves, x_limits=(0, 1), y_limits=(0, 1))
     return Problem({"target": target}, options, plots=[plot], shuffle=False)

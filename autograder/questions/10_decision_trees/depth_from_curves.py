@@ -44,6 +44,8 @@ def draw(rng: Rng) -> Problem:
         else:
             reason = "This tree overfits. It is better only on the training rows."
         options.append(Option(depth, reason, right=depth == best))
-    curves = [Curve(DEPTHS, value, label) for value, label in zip(rng.permutation(values), "12")]
+    curves = [
+        Curve(DEPTHS, value, label) for value, label in zip(rng.permutation(values), ["I", "II"])
+    ]
     plot = Plot("depth", measure, curves, x_limits=(0, 18))
     return Problem({"measure": measure}, options, plots=[plot], shuffle=False)
