@@ -1,5 +1,3 @@
-# ruff: noqa: NPY002
-# TargetEncoder has no seed argument that works in both scikit-learn 1.6 and 1.9.
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,8 @@ from autograder.inputs.batches import predicted_well, shuffled
 
 def predict_delivery(train: Table, test: Table) -> Array:
     """Learn from train, and return the predicted minutes for each row of test."""
-    np.random.seed(0)  # fixes the encoder's folds, in any version of scikit-learn
+    # This fixes the encoder's folds, in any version of scikit-learn.
+    np.random.seed(0)  # noqa: NPY002
     encoder = TargetEncoder(target_type="continuous")
     prepare = make_column_transformer((encoder, ["driver", "customer"]), remainder="passthrough")
     model = make_pipeline(prepare, LinearRegression())
