@@ -51,7 +51,7 @@ def test_a_lesson_asks_each_family_explains_every_option_and_has_another_one(tab
     assert page.locator(f'.done[data-practice-of="{FIRST}"]').inner_text().endswith(" right")
     assert "1 of " in page.locator(".course-progress").inner_text()
     assert page.locator("[data-read-of].done").get_attribute("data-read-of") == FIRST
-    assert "/00_" in page.locator(".course-progress a").get_attribute("href")
+    assert f"/release/{FIRST}/" in page.locator(".course-progress a").get_attribute("href")
 
 
 def test_the_review_mixes_the_lessons_read_and_brings_back_a_wrong_answer(tab, site):
@@ -101,6 +101,7 @@ def test_an_assignment_that_needs_the_notebook_can_be_done(tab, site):
     assert page.locator(".answer .check").count() == 0
     for tick in page.locator(".passed-elsewhere input").all():
         tick.check()
+    assert "will not include it" in page.locator(".not-on-page:visible").first.inner_text()
     page.locator(".answer > textarea:not(.code)").fill("My answer.")
     page.goto((site / "index.html").as_uri())
     summary = page.locator(f'.done[data-progress-of="{name}"]').inner_text()

@@ -5,7 +5,10 @@ class Answer {
     this.key = `${page.name}:${this.name}`;
     this.editor = makeEditor(this.find("textarea"), {
       isCode: this.is_code,
-      onChange: () => this.save(),
+      onChange: () => {
+        this.passesInNotebook = false; // that was another text
+        this.save();
+      },
       onCheck: () => this.check(),
     });
     const actions = { check: this.check, stop: this.stop, hint: this.hint, reset: this.reset };
@@ -100,6 +103,7 @@ class Answer {
     if (text === this.text()) return;
     const kept = new Set(this.isWritten ? [this.text(), ...this.earlier] : this.earlier);
     kept.delete(text);
+    if (this.isWritten) this.passesInNotebook = false;
     this.earlier = [...kept];
     this.editor.setText(text);
     this.showEarlier();
@@ -201,6 +205,7 @@ class Answer {
     if (this.is_code) {
       this.find(".passed-elsewhere").hidden = !this.needsNotebook;
       this.find(".passed-elsewhere input").checked = this.passesInNotebook;
+      this.find(".not-on-page").hidden = !this.passesInNotebook || this.isWritten;
     }
     if (!this.find("button.check")) return;
     const { printed = "", message = "", passed = [], lacks, line } = this.result ?? {};

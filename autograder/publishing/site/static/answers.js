@@ -19,7 +19,7 @@
     const isDone = (answer) => answer.isDone;
     const summary = [
       checkable.length && `${sum("points")} of ${sum("possible")} points`,
-      howMany(inNotebook, isDone, "ticked as passing in the notebook"),
+      howMany(inNotebook, isDone, "exercises ticked as passing in the notebook"),
       written.length === 1
         ? `written answer ${written[0].isWritten ? "begun" : "blank"}`
         : howMany(written, isDone, "written answers begun"),

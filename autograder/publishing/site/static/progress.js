@@ -18,9 +18,12 @@
       count("[data-progress-of]:not([data-progress-of^='lessons/'])", "assignments done"),
     ];
     const steps = all("[data-read-of], [data-progress-of]");
-    place.hidden = !steps.some((step) => step.textContent);
+    const furthest = steps.findLastIndex((step) => step.textContent);
+    place.hidden = furthest < 0;
     place.querySelector("span").textContent = counts.filter(Boolean).join(", ");
-    const next = steps.find((step) => !step.matches(".done"))?.closest("td").querySelector("a");
+    // What the reader skipped comes last.
+    const route = [...steps.slice(furthest), ...steps];
+    const next = route.find((step) => !step.matches(".done"))?.closest("td").querySelector("a");
     const link = place.querySelector("a");
     link.hidden = !next;
     if (next) link.href = next.href;

@@ -85,7 +85,7 @@ class Question {
     this.form.dataset.state = isRight ? "right" : "wrong";
     this.find(".outcome").textContent = isRight
       ? outcome
-      : `${outcome} The review page will ask this kind of question again.`;
+      : `${outcome} This kind of question will come back in your review.`;
     this.find(".reasons").append(...this.options.map((option) => this.reason(option, chosen)));
     const { section, anchor } = chosen ?? this.options.find((option) => option.right);
     const href = new URL(`notebooks/${this.family.lesson}.html#${anchor}`, questions.site);

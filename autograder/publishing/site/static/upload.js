@@ -1,14 +1,14 @@
 // Puts the answers from a notebook file back on the page.
 const upload = {
   squeezed: (text) => text.replace(/\s/g, ""),
-  // The cells that a download gets at its start and end: see core/notebook/machinery.py.
-  isMachinery: (cell) => /^# ?@title Before You Fit/.test(cell.text),
+  // Our code in a download's first and last cell: see core/notebook/machinery.py.
+  machinery: /^# ?@title Before You Fit[^]*?^(_unpack|    _report)\(.*/m,
 
   cellsOf: (notebook) =>
     notebook.cells.map((cell) => ({
       name: cell.metadata?.nbgrader?.grade_id,
       isCode: cell.cell_type === "code",
-      text: [cell.source].flat().join("").replaceAll("\r\n", "\n"),
+      text: [cell.source].flat().join("").replaceAll("\r\n", "\n").replace(upload.machinery, ""),
     })),
 
   // An answer's own cell. If that is blank or gone, the last cell that defines its function.
@@ -51,9 +51,7 @@ const upload = {
     }
     const used = [...blank, ...found.map(({ cell }) => cell)];
     const known = new Set(["", ...used.map((cell) => this.squeezed(cell.text))]);
-    const others = cells.filter(
-      (cell) => !known.has(this.squeezed(cell.text)) && !this.isMachinery(cell),
-    );
+    const others = cells.filter((cell) => !known.has(this.squeezed(cell.text)));
     return [
       `Loaded ${found.length} of ${answers.length} answers from ${file.name}.`,
       replaced.length &&
