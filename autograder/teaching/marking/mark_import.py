@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.core.folder import COURSE
+from autograder.teaching.marking.agreement import adds_nothing, disagree, is_same, joined
 from autograder.teaching.marking.mark_files import TABLE, OfferedMark, read_marks
 from autograder.teaching.marking.questions import MarkedQuestion, marked_questions, pseudonym
-from autograder.teaching.record.facts import EARLIER_RELEASE, AttemptResult, Mark
+from autograder.teaching.record.facts import AttemptResult, Mark
 from autograder.teaching.roster.matches import squashed
 from autograder.teaching.roster.tables import parse_number
 from autograder.teaching.scores.students import Student
@@ -125,17 +126,19 @@ class _Import:
         mark = _as_mark(offered, question, self.week.name)
         made = [m for folder in folders for m in self.answers.marks[folder] if m.cell == cell]
         # The same file again changes nothing, whatever has happened to the answer since.
-        if any(m.batch == mark.batch and m.serial < self.first_serial for m in made):
+        sharing = {f for share in shares for member in share.members for f in member.accounts}
+        theirs = [m for m in made if m.student in sharing]
+        if any(m.batch == mark.batch and m.serial < self.first_serial for m in theirs):
             return KNOWN
 
         if offered.page:
             results = self.results.get(self.authors[offered.student], [])
             result = _marked_on_a_page(offered.page.answer, cell, results)
         else:
-            tabled = [m for m in made if m.marker == TABLE]
+            tabled = [m for m in theirs if m.marker == TABLE]
             if (
                 tabled
-                and _is_same(mark, max(tabled, key=lambda m: m.serial))
+                and is_same(mark, max(tabled, key=lambda m: m.serial))
                 and not offered.version
             ):
                 return KNOWN
@@ -180,11 +183,11 @@ class _Import:
         last = max(own, key=lambda m: (m.saved, m.serial), default=None) if offered.page else None
         if last and (last.saved > mark.saved or last.serial >= self.first_serial):
             return "older than that marker's last save"
-        if (last and _is_same(mark, last)) or _adds_nothing(mark, offered, standing):
+        if (last and is_same(mark, last)) or adds_nothing(mark, offered, standing):
             self.answers.note(self.record.add(replace(mark, counts=False)))
             return KNOWN
 
-        rivals = [other for other in standing if _disagree(mark, offered, other)]
+        rivals = [other for other in standing if disagree(mark, offered, other)]
         is_own = bool(last) and all(other.marker == mark.marker for other in standing)
         # A page shows a mark that was made on other points, so it may settle that.
         settles = bool(offered.page) and all(
@@ -196,16 +199,13 @@ class _Import:
         for other in standing[-1:]:
             mark.extra_credit = other.extra_credit
             if other.points is None:  # a remark that was left without a mark
-                mark.comment = _joined(other.comment, mark.comment)
+                mark.comment = joined(other.comment, mark.comment)
             elif offered.comment is None or not (mark.comment or rivals):
                 mark.comment = other.comment
             if other.points is not None:
-                is_same = other.points == mark.points
-                change = (
-                    "a new comment or new ticks"
-                    if is_same
-                    else f"{other.points:g} is now {mark.points:g}"
-                )
+                change = f"{other.points:g} is now {mark.points:g}"
+                if other.points == mark.points:
+                    change = "a new comment or new ticks"
                 self.outcome.replaced.append(f"{where}: {change}.")
         mark.replaces = [other.serial for other in standing]
         self.answers.note(self.record.add(mark))
@@ -231,51 +231,11 @@ def _marked_on_a_page(version: str, cell: str, results: list[AttemptResult]) -> 
     raise MarkRefused("it was made on an older answer, which has changed since")
 
 
-def _is_same(mark: Mark, other: Mark) -> bool:
-    return all(
-        getattr(mark, part) == getattr(other, part)
-        for part in ("points", "out_of", "comment", "ticks")
-    )
-
-
-def _disagree(mark: Mark, offered: OfferedMark, other: Mark) -> bool:
-    """To leave no comment is no disagreement with another person who left one."""
-    if other.points is None:
-        return False
-    is_silent = offered.comment is None or (not mark.comment and other.marker != mark.marker)
-    same_words = is_silent or other.comment in ("", mark.comment)
-    return (mark.points, mark.out_of) != (other.points, other.out_of) or not same_words
-
-
-def _adds_nothing(mark: Mark, offered: OfferedMark, standing: list[Mark]) -> bool:
-    return bool(standing) and all(
-        other.points is not None
-        and not _disagree(mark, offered, other)
-        and mark.comment in ("", other.comment)
-        and (
-            mark.ticks == other.ticks
-            or (other.marker != mark.marker and not _may_tick(mark, other))
-        )
-        for other in standing
-    )
-
-
-def _may_tick(mark: Mark, other: Mark) -> bool:
-    """Ticks explain a mark to the student, so they replace none, or those of an unknown marker."""
-    return bool(mark.ticks) and (not other.ticks or other.marker == EARLIER_RELEASE)
-
-
 def _difference(mark: Mark, other: Mark, first_serial: int) -> str:
     place = other.source if other.serial >= first_serial else f"the gradebook, from {other.source}"
     if other.points == mark.points and other.out_of == mark.out_of:
         return f"{mark.points:g} in {place} too, but with another comment"
     return f"{mark.points:g} here, and {other.points:g} in {place}"
-
-
-def _joined(earlier: str, comment: str) -> str:
-    if comment in earlier or earlier in comment:
-        return max(earlier, comment, key=len)
-    return f"{earlier}\n\n{comment}"
 
 
 def _points(text: str, most: float) -> float:

@@ -39,7 +39,7 @@ def _typed(exercise: Exercise, answers: Iterable[Answer]) -> Iterator[str]:
         # No student gets it wrong by writing the solution and then spoiling its result.
         wraps_solution = exercise.name in needs or f"    def {exercise.name}(" in source
         if needs <= {"np", "pd", *dir(builtins)} and not wraps_solution:
-            yield "import pandas as pd\n\n\n" * ("pd" in needs) + source
+            yield ("import pandas as pd\n\n\n" if "pd" in needs else "") + source
 
 
 def _is_plain(function: object) -> bool:

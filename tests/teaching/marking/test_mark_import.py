@@ -105,3 +105,10 @@ def test_a_spreadsheet_may_add_a_decimal_to_an_id(tiny):
     tiny.grade(ONE, {"ekada_511_9001_a.ipynb": work(6, "Mine.")})
     imported(tiny, table(tiny, "511.0,2.0"))
     assert tiny.column() == {"511": "8"}
+
+
+def test_partners_with_different_answers_can_get_the_same_mark(tiny):
+    files = {"ada.ipynb": work(6, "Ada's."), "bob.ipynb": work(6, "Bob's.")}
+    tiny.grade(ONE, files, "--roster", tiny.file("id,group\nada,A\nbob,A\n"))
+    imported(tiny, table(tiny, "ada,3\nbob,3"))
+    assert tiny.column() == {"ada": "9", "bob": "9"}

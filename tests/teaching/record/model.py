@@ -172,6 +172,10 @@ class Term:
         group = self.group(week, self.person(account))
         return [m for m in week.marks if self.person(m.account) in group and text in (None, m.text)]
 
+    def marks_on_shared_work(self, week, account):
+        members = self.shared(week, self.person(account))[1]
+        return [mark for mark in week.marks if self.person(mark.account) in members]
+
     def written(self, week, work):
         points = {mark.points for mark in self.marks(week, work.account, work.text) if mark.stands}
         return points.pop() if len(points) == 1 else (None if work.text else 0)

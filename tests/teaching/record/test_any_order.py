@@ -300,7 +300,10 @@ class AnyOrder(RuleBasedStateMachine):
         imported = list(week.marks)
         for answer, text in zip(page["answers"], page["texts"]):
             account = accounts[answer["author"]]
-            if not any(m.file == saved and m in imported for m in self.term.marks(week, account)):
+            if not any(
+                m.file == saved and m in imported
+                for m in self.term.marks_on_shared_work(week, account)
+            ):
                 self.term.enter(week, Mark(account, text, mark, marker, saved, saved), may_replace)
         file = self.course.saved(
             page, dict.fromkeys(page["texts"], mark), marker=marker, saved=saved
@@ -317,7 +320,7 @@ class AnyOrder(RuleBasedStateMachine):
         for current, _ in term.candidates(week, who)[-1:]:
             works = [w for person in term.shared(week, who)[1] for w in term.works(week, person)]
             versions = {each.text if each in week.graded else each for each in works}
-            tabled = [m for m in term.marks(week, who) if m.marker == "table"]
+            tabled = [m for m in term.marks_on_shared_work(week, who) if m.marker == "table"]
             is_known = (
                 any(m.file == (who, mark) for m in tabled) or tabled and tabled[-1].points == mark
             )
@@ -455,7 +458,7 @@ def run(sequences, phases=tuple(Phase)):
 
 
 def test_no_order_of_commands_changes_a_score():
-    run(int(os.environ.get("COURSE_SEQUENCES", 30)))
+    run(int(os.environ.get("COURSE_SEQUENCES", 40)))
 
 
 def a_mark_counts_for_any_answer(monkeypatch):
