@@ -148,7 +148,7 @@ def test_an_upgrade_is_whole_or_not_at_all_and_trusts_no_stale_result(term, monk
 
 def test_a_student_from_before_the_upgrade_can_be_erased(term):
     printed = run_course(term, "student", "Sample One", "--erase", "--yes")
-    assert "Sample Two (802) keeps the shared work" in printed and "may still" not in printed
+    assert "Sample Two (802) keeps the shared work" in printed and "\n  grade" not in printed
     assert scores(term, NAME)["Sample Two"] == SCORES[NAME]["Sample Two"]
     stored = [term / "gradebook.db", *(p for p in (term / "grades").rglob("*") if p.is_file())]
     assert not [p for p in stored if re.search(rb"Sample.?One|sample801|onesample", p.read_bytes())]

@@ -91,7 +91,7 @@ class Export:
         for name in sorted(names):
             if term.has_results(name):
                 term.require_graded(name)
-                term.catch_up(name)  # all of them first, so that every week sees the same class
+                term.catch_up_on_folders(name)  # all first, so that every week sees the same class
                 graded.append(name)
             else:
                 left_out.append(f"Left out: {name} is not graded yet. Run `{COURSE} grade {name}`.")

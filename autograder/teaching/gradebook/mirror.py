@@ -24,6 +24,7 @@ from autograder.teaching.gradebook.tables import (
 )
 from autograder.teaching.record.facts import Attempt
 from autograder.teaching.record.store import Record
+from autograder.teaching.roster.times import USUAL_STAMP, parse_timestamp
 from autograder.teaching.scores.week import Week
 
 # The formgrader puts a student's name into its pages unescaped.
@@ -131,5 +132,7 @@ def _adjustment(sheet: Sheet, record: StudentRecord | None) -> float | None:
 def _as_nbgrader_reads(attempt: Attempt) -> datetime | None:
     """Even where it misreads the zone: the formgrader takes any other time for "not graded"."""
     with suppress(ValueError, OverflowError, TypeError):
-        return parse_utc(attempt.stamp) if attempt.stamp else None
+        if attempt.stamp:
+            read = parse_timestamp if USUAL_STAMP.fullmatch(attempt.stamp) else parse_utc
+            return read(attempt.stamp)
     return None

@@ -62,9 +62,9 @@ def is_excused(cell: str) -> bool:
     return squashed(cell) in EXCUSED
 
 
-def maximum_of(book: ClassList, column: GradeColumn) -> float | None:
+def maximum_of(book: ClassList, column: GradeColumn, mark: str) -> float | None:
     """None if the file does not say."""
-    stated, comma = book.system.maxima(book.table, column.position), decimal_mark(book)[0] == ","
+    stated, comma = book.system.maxima(book.table, column.position), mark == ","
     return next(filter(None, (parse_number(text, comma) for text in stated)), None)
 
 

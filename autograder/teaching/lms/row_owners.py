@@ -1,6 +1,6 @@
 """Which student each row of a table is about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.teaching.lms.class_lists import ClassList
@@ -30,8 +30,8 @@ def row_owners(
     listed, found = [person for person, _ in book.students], RowOwners()
     aliases = {student: _aliases(student, attempts) for student in students}
     waiting, teams = list(students), dict[int, Student]()
-    while waiting := [student for student in waiting if aliases[student]]:
-        matches = match([aliases[student].pop(0) for student in waiting], listed)
+    while tried := {s: alias for s in waiting if (alias := next(aliases[s], None))}:
+        waiting, matches = list(tried), match(list(tried.values()), listed)
         for row, n in matches.pairs.items():
             # Their namesake may be the one in this file, if it holds only part of the class.
             is_taken = found.owners.get(row, waiting[n]) is not waiting[n]
@@ -47,8 +47,11 @@ def row_owners(
     return found
 
 
-def _aliases(student: Student, attempts: Mapping[str, Attempt]) -> list[Person]:
+def _aliases(student: Student, attempts: Mapping[str, Attempt]) -> Iterator[Person]:
     own = [attempts[folder] for folder in student.accounts if folder in attempts]
     own.sort(key=lambda attempt: (attempt.order, attempt.serial), reverse=True)
-    this_week = [replace(student.person, ids=student.person.ids | a.person.ids) for a in own]
-    return [*this_week, student.person, *(student.aliases if student.aliases[1:] else ())]
+    for attempt in own:
+        yield replace(student.person, ids=student.person.ids | attempt.person.ids)
+    yield student.person
+    if student.aliases[1:]:
+        yield from student.aliases

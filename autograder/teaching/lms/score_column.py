@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from autograder.core.folder import COURSE, CourseError
 from autograder.core.scorecard.records import StudentRecord
 from autograder.teaching.lms.class_lists import ClassList
-from autograder.teaching.lms.grade_columns import GradeColumn, decimal_mark, is_excused, maximum_of
+from autograder.teaching.lms.grade_columns import GradeColumn, is_excused, maximum_of
 from autograder.teaching.lms.row_owners import row_owners
 from autograder.teaching.roster.tables import parse_number
 from autograder.teaching.scores.class_grades import ClassGrades
@@ -23,13 +23,18 @@ class FilledColumn:
     remarks: list[str] = field(default_factory=list)
 
 
-def fill_in(book: ClassList, column: GradeColumn, grades: ClassGrades, scale: bool) -> FilledColumn:
-    """A cell gets a score only if its student is certain, and the score is known."""
-    ours, theirs = grades.max_score, maximum_of(book, column)
+def fill_in(
+    book: ClassList, column: GradeColumn, grades: ClassGrades, scale: bool, mark: str
+) -> FilledColumn:
+    """A cell gets a score only if its student is certain, and the score is known.
+
+    `mark` is the file's decimal mark.
+    """
+    ours, theirs = grades.max_score, maximum_of(book, column, mark)
     if scale and not (ours and theirs):
         raise CourseError(f'--scale: the file does not say what "{column.title}" is out of.')
     factor = theirs / ours if scale and theirs else 1.0
-    filled, mark = FilledColumn(), decimal_mark(book)[0]
+    filled = FilledColumn()
     remarks = filled.remarks
     for position, record in sorted(_owners(book, grades, filled).items()):
         person, rows = book.students[position]

@@ -23,14 +23,14 @@ def make_upload(
     book: ClassList, columns: Sequence[tuple[ClassGrades, GradeColumn]], scale: bool
 ) -> Upload:
     cells, excused, lines = Cells(), Cells(), []
-    filled_in = [fill_in(book, column, grades, scale) for grades, column in columns]
+    mark, is_certain = decimal_mark(book)
+    filled_in = [fill_in(book, column, grades, scale, mark) for grades, column in columns]
     if filled_in and all(filled.mismatch for filled in filled_in):
         raise CourseError(filled_in[0].mismatch)
     for filled, (_, column) in zip(filled_in, columns):
         cells, excused = cells | filled.cells, excused | filled.excused
         count = f"{filled.count} of {len(book.students)} students"
         lines += [f'"{column.name}" is filled in for {count}.', *filled.remarks]
-    mark, is_certain = decimal_mark(book)
     if not is_certain and any(mark in text for text in cells.values()):
         lines.append("The file has semicolons and no decimals, so scores have a decimal comma.")
     if book.system is PLAIN:

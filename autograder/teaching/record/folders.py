@@ -69,18 +69,20 @@ def _contents(folder: Path) -> tuple[str, str | None]:
     return files_digest(folder), read_stamp(folder)
 
 
-def _files(folder: Path, inside: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Path]]:
+def _files(
+    folder: Path | str, inside: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], str]]:
     """Each file's place in the folder, and its path. Links are never followed."""
     try:
         entries = list(os.scandir(folder))
     except OSError:
-        yield inside, folder
+        yield inside, str(folder)
         return
     for entry in (entry for entry in entries if not is_litter(entry.name)):
         if entry.is_dir(follow_symlinks=False):
-            yield from _files(folder / entry.name, (*inside, entry.name))
+            yield from _files(entry.path, (*inside, entry.name))
         elif entry.is_file(follow_symlinks=False):
-            yield (*inside, entry.name), folder / entry.name
+            yield (*inside, entry.name), entry.path
 
 
 def files_digest(folder: Path) -> str:
@@ -89,7 +91,7 @@ def files_digest(folder: Path) -> str:
         if place != (STAMP,):
             digest.update(os.fsencode("/".join(place)))
             try:
-                with path.open("rb") as file:
+                with Path(path).open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest())
             except OSError:  # grading says so
                 digest.update(b"?")
@@ -140,7 +142,7 @@ def _folders(course: Course, assignment: str) -> Iterator[tuple[str, Path, str]]
 def _signature(folder: Path) -> str:
     """Differs if a file has changed. Empty if that cannot be relied on."""
     try:
-        files = sorted((place, path.stat()) for place, path in _files(folder))
+        files = sorted((place, os.lstat(path)) for place, path in _files(folder))
     except OSError:
         return ""
     marks = [(place, s.st_size, s.st_ino, s.st_mtime_ns, s.st_ctime_ns) for place, s in files]

@@ -16,6 +16,7 @@ CLOCK = re.compile(
     rf"(?:[\s(]*(?P<zone>{OFFSET}(?![\d:])|(?:UTC|GMT|Z)\b)\)?)?",
     re.I,
 )
+USUAL_STAMP = re.compile(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{6})? UTC", re.ASCII)
 WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]*day)?\b", re.I)
 DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %b %d", "%Y %B %d")
 DAY_OR_MONTH_FIRST = ("%d %m %Y", "%m %d %Y")
@@ -146,6 +147,8 @@ def computers_zone(moment: datetime) -> str:
 
 def parse_timestamp(text: str) -> datetime:
     """The time in a timestamp.txt."""
+    if USUAL_STAMP.fullmatch(text):  # a term has thousands, and the general way is slow
+        return datetime.fromisoformat(text.removesuffix(" UTC")).replace(tzinfo=UTC)
     # nbgrader's exchange may write an abbreviation such as EST, and reads it with gettz.
     clock, _, name = text.rpartition(" ")
     if re.fullmatch("[A-Z]{3,4}", name) and (zone := tz.gettz(name)):

@@ -68,12 +68,12 @@ def term_rows(
     graded: Sequence[ClassGrades], weighting: Weighting, missing_as_zero: bool
 ) -> list[TermRow]:
     """One for each student, whatever ids they have had. A team is no student."""
-    rows: dict[Student, TermRow] = {}
+    rows: dict[str, TermRow] = {}
     for grades in graded:
         for record in grades.records:
             if record.student not in grades.teams:
                 student = grades.students[record.student]
-                rows.setdefault(student, TermRow(student)).records[grades.assignment] = record
+                rows.setdefault(student.id, TermRow(student)).records[grades.assignment] = record
     for row in rows.values():
         for grades in graded:
             # With no roster, a student has no record for a week in which they handed in nothing.

@@ -65,10 +65,18 @@ class Term:
         with self.record.transaction():
             self._take_in(name)
 
-    def _take_in(self, name: str) -> dict[str, Sheet]:
+    def catch_up_on_folders(self, name: str) -> None:
+        """Enough to know who is in the class."""
+        with self.record.transaction():
+            self._scan(name)
+
+    def _scan(self, name: str) -> None:
         if name not in self._scanned:
             take_in_folders(self.course, self.record, name)
             self._scanned.add(name)
+
+    def _take_in(self, name: str) -> dict[str, Sheet]:
+        self._scan(name)
         sheets = read_sheets(self.record.db, name)
         take_in_edits(self.course, self.record, name, sheets, lambda: self.week(name))
         return sheets
