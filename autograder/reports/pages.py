@@ -59,7 +59,7 @@ def write_reports(
     write_table(folder / "grades.csv", records)
     write_exercises(folder / "exercises.csv", records)
     pages = _Pages(folder / ".pages")
-    digests = [_digest(record) for record in records]
+    digests = [_digest(_essence(record)) for record in records]
     handed_in = {
         course.feedback(assignment, record.student): (record, digest)
         for record, digest in zip(records, digests)
@@ -115,6 +115,14 @@ class _Pages:
     def _name(self, page: Path) -> str:
         """Not the student's id itself, which must not outlast their erasure."""
         return _digest(f"{page.parent.name}/{page.name}")
+
+
+def _essence(record: StudentRecord) -> object:
+    """A stored result never changes, so its serial can stand for the long texts that it holds."""
+    if not record.result:
+        return record
+    marked = [(each.title, each.comment, each.changes) for each in record.exercises]
+    return {**vars(record), "exercises": marked}
 
 
 def _digest(value: object) -> str:

@@ -39,6 +39,7 @@ Term = Mapping[str, Mapping[str, StudentRecord]]  # by assignment, in order, and
 class StudentTerm:
     name: str
     weeks: dict[str, StudentRecord] = field(default_factory=dict)
+    shares: dict[str, float | None] = field(default_factory=dict)  # of each week's points
     concerns: list[str] = field(default_factory=list)
     total: Total | None = None
 
@@ -66,11 +67,10 @@ def write_term_page(course: Course, weeks: Sequence[str], rows: Sequence[TermRow
         students[row.student.id].total = row.total
     page = fill(
         "term.html",
-        medians=_medians(term),
+        medians=_medians(term, students),
         students=students,
         behind=sorted((s for s in students.values() if s.concerns), key=lambda s: -len(s.concerns)),
         recurrences=recurrences(term),
-        share_earned=share_earned,
         recent=min(RECENT, len(term)),
         low=LOW,
     )
@@ -90,11 +90,12 @@ def share_earned(record: StudentRecord) -> float | None:
     return sum(score for score, _ in scores) / possible if possible else None
 
 
-def _medians(term: Term) -> dict[str, float | None]:
-    shares = {
-        name: [s for s in map(share_earned, term[name].values()) if s is not None] for name in term
-    }
-    return {name: statistics.median(known) if known else None for name, known in shares.items()}
+def _medians(term: Term, students: Mapping[str, StudentTerm]) -> dict[str, float | None]:
+    medians = {}
+    for name in term:
+        known = [share for s in students.values() if (share := s.shares.get(name)) is not None]
+        medians[name] = statistics.median(known) if known else None
+    return medians
 
 
 def students_in(term: Term) -> dict[str, StudentTerm]:
@@ -103,7 +104,8 @@ def students_in(term: Term) -> dict[str, StudentTerm]:
         for key, record in records.items():
             student = students.setdefault(key, StudentTerm(key))
             student.name, student.weeks[assignment] = record.name or student.name, record
-    medians = _medians(term)
+            student.shares[assignment] = share_earned(record)
+    medians = _medians(term, students)
     for student in students.values():
         student.concerns = list(_concerns(student, medians))
     return dict(sorted(students.items(), key=lambda pair: pair[1].name.casefold()))
@@ -113,9 +115,7 @@ def _concerns(student: StudentTerm, medians: dict[str, float | None]) -> Iterato
     """One bad week is not falling behind, unless it is the latest and nothing came."""
     weeks = list(medians)
     handed_in = {name for name, record in student.weeks.items() if record.has_feedback}
-    shares = {
-        n: s for n in weeks if n in handed_in and (s := share_earned(student.weeks[n])) is not None
-    }
+    shares = {name: share for name, share in student.shares.items() if share is not None}
     missed = [name for name in weeks[-RECENT:] if name not in handed_in]
     low = [name for name in weeks[-RECENT:] if shares.get(name, 1) < LOW]
     if len(missed + low) >= min(2, len(weeks)) or weeks[-1] in missed:

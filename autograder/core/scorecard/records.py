@@ -99,6 +99,7 @@ class StudentRecord:
     submitter: str = ""  # the partner whose submission counts for this student
     digest: str = ""  # of the files and the criteria that were graded
     attempt: int = 0  # its serial in the term's record
+    result: int = 0  # likewise
     has_marking_copy: bool = True  # False if autograded/ shows a later attempt
     unknown: str = ""  # why there is no score
     ruling: str = ""  # an excuse, a resit or a score that the instructor set, in words

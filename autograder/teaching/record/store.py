@@ -53,6 +53,9 @@ class Record:
             self.last_serial = max((serial for (serial,) in used), default=0)
 
     def of(self, kind: type[Kind], assignment: str | None = None) -> list[Kind]:
+        if (kind, assignment) not in self._loaded and (kind, None) in self._loaded:
+            everything = self._loaded[kind, None]
+            self._loaded[kind, assignment] = [f for f in everything if f.assignment == assignment]
         if (kind, assignment) not in self._loaded:
             unsaved = [
                 f for f in self._unsaved if type(f) is kind and assignment in (None, f.assignment)

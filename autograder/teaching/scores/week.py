@@ -140,7 +140,7 @@ class Week:
             return record
         entries = self.entries(attempt)
         record = self.maker.record(attempt.student, result.outcome, entries)
-        record.attempt, record.digest = attempt.serial, result.digest
+        record.attempt, record.result, record.digest = attempt.serial, result.serial, result.digest
         record.has_marking_copy = self.in_folder[attempt.student].files == attempt.files
         for written in record.written:
             written.version = self.answers.version(attempt, f"{written.notebook}/{written.name}")
