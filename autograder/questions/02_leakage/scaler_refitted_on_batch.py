@@ -12,6 +12,7 @@ family = Family(
 
     Three new houses arrive together, with the sizes {{sizes}}. By mistake, the code calls the
     `StandardScaler`'s `fit_transform` on these three houses, in place of `transform`.
+    (That scaler divides by n, not by n − 1, when it computes the variance.)
 
     What price does this code predict for the house of size {{size}}?
     """,

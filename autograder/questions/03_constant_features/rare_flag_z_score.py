@@ -8,7 +8,7 @@ family = Family(
     section="Nearly constant columns",
     text="""
     In a training set of {{rows}} houses, the column `has_pool` is 1 for {{flagged}} houses
-    and 0 for all the others. You scale it with `StandardScaler`.
+    and 0 for all the others. You turn it into z-scores, with n as the variance's divisor.
 
     What is the scaled value for a house that has a pool?
     """,

@@ -12,7 +12,7 @@ family = Family(
 
     {{table}}
 
-    One program has found the least-squares line. Which one?
+    One program has found the least-squares line. Which one? You do not need to square the errors.
     """,
 )
 

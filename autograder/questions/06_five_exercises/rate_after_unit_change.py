@@ -19,7 +19,7 @@ family = Family(
 def draw(rng: Rng) -> Problem:
     rate, factor = round(rng.uniform(0.2, 1.9), 2), rng.choice([2, 3, 4, 5, 10])
     operation, scale = ("multiplied", factor) if rng.random() < 0.5 else ("divided", 1 / factor)
-    column = rng.choice(["feature", "target"], p=[0.7, 0.3])
+    column = rng.choice(["feature", "target"], p=[0.92, 0.08])  # rare: its answer can be copied
     if column == "feature":
         working = (
             f"The curvature is the mean of x², so it is {operation} by {factor**2}. "

@@ -13,7 +13,8 @@ family = Family(
 
     {{code}}
 
-    At most one line has a fault. Which line?
+    The program should raise no error, and each column should reach the model with its real
+    meaning. At most one line must be changed for that. Which line?
     """,
 )
 
@@ -27,7 +28,7 @@ NUMBERS = Step(
         ),
     },
     faulty={
-        "numbers = make_pipeline(StandardScaler(), MinMaxScaler())": (
+        "numbers = make_pipeline(StandardScaler())": (
             "Nothing fills the missing sizes, so `Ridge` gets NaN and raises an error."
         ),
         "numbers = make_pipeline(SimpleImputer(), StandardScaler(), OneHotEncoder())": (
@@ -39,9 +40,6 @@ RANKS = Step(
     sound={
         'ranks = OrdinalEncoder(categories=[["Poor", "Fair", "Good", "Excellent"]])': (
             "The ranks follow the real order."
-        ),
-        'ranks = OrdinalEncoder(categories=[["Excellent", "Good", "Fair", "Poor"]])': (
-            "The order is reversed, but it is still the real order. The weight becomes negative."
         ),
     },
     faulty={

@@ -18,12 +18,12 @@ family = Family(
 
 GRID = np.linspace(0, 0.99, 34)
 CHOICES = np.array([0.2, 0.4, 0.6, 0.8])
-VISIBLE = 0.05  # the least difference that can be read from the figure
+VISIBLE = 0.065  # the least difference that can be read from the figure
 
 
 @family.draws
 def draw(rng: Rng) -> Problem:
-    bend, share = rng.uniform(1.3, 2.2), rng.uniform(0.05, 0.25)
+    bend, share = rng.uniform(1.0, 1.3), rng.uniform(0.05, 0.25)
     recall, alarm_rate = 1 - GRID**bend, (1 - GRID) ** rng.uniform(2.5, 4)
     precision = share * recall / (share * recall + (1 - share) * alarm_rate)
     reached, best = 1 - CHOICES**bend, rng.integers(4)

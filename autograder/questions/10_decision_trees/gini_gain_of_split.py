@@ -7,12 +7,13 @@ family = Family(
     form=Form.NUMBER,
     section="Information gain",
     text="""
-    A question in a decision tree splits a pile of fruit into two children.
+    A decision tree splits a pile of fruit into two children.
 
     {{table}}
 
     The Gini impurity of a pile is $1 - \\sum_k p_k^2$, where $p_k$ is the share of class $k$.
-    What is the Gini gain of this question?
+    The Gini gain is the fall in impurity from the parent to the child that a random fruit lands
+    in, on average. What is the Gini gain of this split?
     """,
 )
 

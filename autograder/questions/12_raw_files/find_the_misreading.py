@@ -15,7 +15,8 @@ family = Family(
 
     {{code}}
 
-    At most one line gives wrong values, loses true values or raises an error. Which line?
+    The code should run, keep every true value, and turn each unknown value into NaN.
+    At most one line must be changed for that. Which line?
     """,
 )
 

@@ -41,4 +41,4 @@ def draw(rng: Rng) -> Problem:
     ]
     options = [Option(ANSWERS[at], REASONS[at], right=at == kind) for at in range(3)]
     given = {"things": things, "value": value, "other": other, "cause": causes[kind]}
-    return Problem(given | {"percent": rng.integers(12, 40)}, options, shuffle=False)
+    return Problem(given | {"percent": rng.integers(12, 40)}, options)

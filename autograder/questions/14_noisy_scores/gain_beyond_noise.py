@@ -14,7 +14,8 @@ family = Family(
     {{table}}
 
     You believe a mean gain if it is over twice its corrected standard error,
-    $s \\sqrt{1/n + \\text{test rows} / \\text{training rows}}$. Which gain do you believe?
+    $s \\sqrt{1/n + \\text{test rows} / \\text{training rows}}$. Here $n$ is the number of splits,
+    and $s$ is one of the two standard deviations in the table. Which gain do you believe?
     """,
 )
 
