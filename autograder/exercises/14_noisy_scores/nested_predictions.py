@@ -113,16 +113,26 @@ def tuned(rng: Rng) -> Cases:
 def nested(rng: Rng) -> Cases:
     splits, (samples, truth) = folds(rng, ROWS, 3), _faint(rng)
     yield score_case(samples, splits, truth=truth, limit=1.5)
-    for which, (_, rows) in {"first": splits[0], "last": splits[-1]}.items():
-        # Reversed and doubled, so that any search which sees these rows finds no pattern at all.
-        changed = np.where(np.isin(np.arange(ROWS), rows), 36 - 2 * truth, samples["protein"])
-        yield agreement(
-            [samples, splits],
-            [samples.assign(protein=changed.round(2)), splits],
-            rows=rows,
-            second_rows=rows,
-            note=f"the {which} split's test rows, before and after their protein is changed",
-        )
+    # Reversed and doubled, so that any search which sees these rows finds no pattern at all.
+    yield from _unchanged(samples, splits, 0, 36 - 2 * truth[splits[0][1]])
+
+    # A search that runs only on the first split trains on the second split's test rows.
+    halves = folds(rng, ROWS, 2)
+    bands, noise = _arrays(samples)[0][halves[1][1]], rng.normal(size=ROWS // 2)
+    no_pattern = noise - LinearRegression().fit(bands, noise).predict(bands)
+    yield from _unchanged(samples, halves, 1, 12 + no_pattern)
+
+
+def _unchanged(samples: Table, splits: Any, split: int, new_protein: Array) -> Cases:
+    rows, protein = splits[split][1], samples["protein"].to_numpy(copy=True)
+    protein[rows] = new_protein.round(2)
+    yield agreement(
+        [samples, splits],
+        [samples.assign(protein=protein), splits],
+        rows=rows,
+        second_rows=rows,
+        note=f"the test rows of splits[{split}], before and after their protein is changed",
+    )
 
 
 def _arrays(samples: Table) -> tuple[Array, Array]:
@@ -158,6 +168,13 @@ def tuned_on_all_rows(samples: Table, splits: Any) -> Array:
     X, y = samples.drop(columns="protein").to_numpy(), samples["protein"].to_numpy()
     search = GridSearchCV(Ridge(), {"alpha": [0.001, 0.1, 10, 100]}, cv=splits).fit(X, y)
     return cross_val_predict(search.best_estimator_, X, y, cv=splits)
+
+
+@exercise.variant(of=tuned_on_all_rows)
+def tuned_on_the_first_split(samples: Table, splits: Any) -> Array:
+    (X, y), train = _arrays(samples), splits[0][0]
+    alpha = RidgeCV(ALPHAS).fit(X[train], y[train]).alpha_
+    return cross_val_predict(Ridge(alpha), X, y, cv=splits)
 
 
 @exercise.mistake(
