@@ -45,7 +45,7 @@ def figure() -> vega.Spec:
         )
 
     bands = vega.Panel(
-        "Where the middle 90% of houses end up",
+        "The middle 90% of houses, after scaling",
         ["The added house of {added:,} sq ft is scaled to:", each("outlier", ".1f")],
         vega.axis("Scaled size (no unit)", -2, RIGHT_EDGE),
         vega.rows_axis(list(SCALERS)),
@@ -78,8 +78,8 @@ def figure() -> vega.Spec:
 
     return vega.explorer(
         "House sizes under three scalers, with and without one added house of 20,000 square feet. "
-        "It squeezes the ordinary houses most under min-max, a little under z-scores, and not at "
-        "all under robust scaling.",
+        "It reduces the spread of the other houses a lot with min-max scaling, a little with "
+        "z-scores, and not at all with robust scaling.",
         [
             vega.slider("added", "Added house (sq ft)", 20_000, 2000, 50_000, 1000),
             vega.menu("houses", "Ordinary houses", HOUSES[-1], HOUSES),

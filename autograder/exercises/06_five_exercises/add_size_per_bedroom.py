@@ -14,25 +14,27 @@ exercise = Exercise(
     add_size_per_bedroom,
     title="A ratio feature",
     statement=r"""
-        `X` has $m \ge 1$ rows and $n \ge 2$ columns, of integers or floats. Column 0 is a house's
-        size and column 1 its number of bedrooms, a whole number that may be 0. Return `X_new`, of
-        shape `(m, n + 1)`: the columns of `X`, unchanged, and then size per bedroom.
+        `X` has $m \ge 1$ rows and $n \ge 2$ columns, of integers or floats. Column 0 is the
+        size of a house. Column 1 is its number of bedrooms, a whole number that may be 0.
+        Return `X_new`, of shape `(m, n + 1)`. It has the unchanged columns of `X`, and then
+        size per bedroom.
 
-        A house with no bedroom still has somewhere to sleep: for the ratio, and only for the
-        ratio, count it as having one. For example, `[[900, 2], [700, 0]]` gives
-        `[[900, 2, 450], [700, 0, 700]]`.
+        If a house has no bedroom, divide its size by 1. Do not change its value in column 1.
+
+        For example, `[[900, 2], [700, 0]]` gives `[[900, 2, 450], [700, 0, 700]]`.
     """,
     results=[Result("X_new", per_entry=True)],
     hints=[
-        "Work out the new column on its own first. Which houses make the division fail?",
-        """Mend the divisor before you divide, in a new array: a slice of X is a view, and writing
-        to it changes X.""",
-        """Take the larger of 1 and the bedroom count, house by house. Divide the sizes by that,
-        and stack the result to the right of X as one more column.""",
+        "First calculate only the new column. For which houses does the division fail?",
+        """Correct the bedroom counts before you divide, in a new array. A slice of X shares its
+        data with X, so writing to the slice changes X.""",
+        """For each house, take the larger of 1 and the number of bedrooms. Divide the sizes by
+        these numbers. Add the result to the right of X as one more column.""",
     ],
     reasoning="""
-        np.maximum compares entry by entry and makes a new array, so the bedroom column keeps its
-        zeros. Stacking a float column beside integers gives floats, so nothing is cut off.
+        np.maximum compares entry by entry and makes a new array, so the bedroom column keeps
+        its zeros. Joining a float column to integer columns gives floats, so no decimals are
+        lost.
     """,
 )
 
@@ -54,6 +56,7 @@ def ordinary(rng: Rng) -> Cases:
 def no_bedroom(rng: Rng) -> Cases:
     yield case(_houses(rng, [2, 0], 2))
     yield case(_houses(rng, [0, 3, 1, 0, 4], 4) * [0.1, 1, 1, 1])
+    yield case(_houses(rng, [0], 3), note="the only house has no bedroom")
 
 
 @exercise.right
@@ -71,8 +74,8 @@ SECTION = "A new feature"
 
 
 @exercise.mistake(
-    """You divided by 0 bedrooms. One infinite entry is enough to turn the column's mean, and then
-    all its z-scores, into nonsense.""",
+    """You divided by 0 bedrooms. One infinite value makes the mean of the column infinite, and
+    then all its z-scores are NaN.""",
     section=SECTION,
 )
 def unguarded(X: Array) -> Array:
@@ -80,8 +83,8 @@ def unguarded(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """A house with no bedroom gets a ratio of 0, as if it were the most cramped of all. Count it
-    as having one bedroom.""",
+    """A house with no bedroom gets a ratio of 0, as if it had no space at all. Count one
+    bedroom for such a house.""",
     section=SECTION,
 )
 def zero_ratio(X: Array) -> Array:
@@ -89,8 +92,9 @@ def zero_ratio(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """Only houses with no bedroom come out wrong. They should count as having exactly one: a tiny
-    divisor in place of 0 makes an enormous outlier, and a filled-in value is another feature.""",
+    """Only the houses with no bedroom are wrong. Count exactly one bedroom for them. Dividing
+    by a tiny number makes a huge outlier, and filling in another value gives a different
+    feature.""",
     section=SECTION,
     by_symptom=True,
 )
@@ -99,14 +103,15 @@ def other_guard(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "You added 1 to every house's bedrooms. Only a count of 0 should change.", section=SECTION
+    "You added 1 to the bedrooms of every house. Only a count of 0 should change.", section=SECTION
 )
 def one_added_to_all(X: Array) -> Array:
     return np.c_[X, X[:, 0] / (X[:, 1] + 1)]
 
 
 @exercise.mistake(
-    "The ratio is right, but the bedroom column has lost its zeros. It should come back unchanged.",
+    """The ratio is right, but the zeros in the bedroom column have changed. Return that column
+    unchanged.""",
     section=SECTION,
 )
 def bedrooms_overwritten(X: Array) -> Array:
@@ -120,20 +125,21 @@ def bedrooms_overwritten_in_copy(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "You dropped the houses with no bedroom, so the rows no longer line up with their prices.",
+    "You dropped the houses with no bedroom, so the rows no longer match their prices.",
     section=SECTION,
 )
 def rows_dropped(X: Array) -> Array:
     return add_size_per_bedroom(X[X[:, 1] > 0])
 
 
-@exercise.mistake("Your ratio is upside down: it is bedrooms per unit of size.", section=SECTION)
+@exercise.mistake("You divided bedrooms by size. Divide size by bedrooms.", section=SECTION)
 def upside_down(X: Array) -> Array:
     return np.c_[X, X[:, 1] / X[:, 0]]
 
 
 @exercise.mistake(
-    "Your ratio has lost its decimals, through whole-number division or an array of integers.",
+    """Your ratio has lost its decimals. This happens with integer division, or with an array of
+    integers.""",
     section=SECTION,
 )
 def whole_numbers(X: Array) -> Array:
@@ -146,7 +152,7 @@ def stored_as_integers(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "You returned the ratio alone. Return the columns of X with the ratio after them.",
+    "You returned only the ratio. Return the columns of X, and then the ratio.",
     section=SECTION,
 )
 def ratio_alone(X: Array) -> Array:

@@ -29,24 +29,26 @@ exercise = Exercise(
 
         $$H = \frac{1}{m} X_1^\top X_1,$$
 
-        and its eigenvalues are the curvatures of lesson 01. Return $\kappa$, a single number: the
-        largest eigenvalue over the smallest. Take `X` as it is given, without scaling or centring
-        it. The smallest eigenvalue is never 0. Build $H$ yourself, without the lessons' `Bowl`;
-        `np.linalg.eigvalsh(H)` then gives its eigenvalues.
+        and its eigenvalues are the curvatures from lesson 01. Return $\kappa$ as a single
+        number: the largest eigenvalue divided by the smallest. Do not scale or centre `X`. The
+        smallest eigenvalue is never 0. Build $H$ yourself, without `Bowl` from the lessons.
+        Then `np.linalg.eigvalsh(H)` gives its eigenvalues.
 
         For example, `[[-3], [3]]` has $H$ = `[[9, 0], [0, 1]]`, so $\kappa = 9$.
     """,
     results=[Result("kappa")],
     hints=[
         "With n features the model has n + 1 parameters. What shape should the Hessian have?",
-        """The Hessian is symmetric, and `np.linalg.eigvalsh` is made for symmetric matrices. Other
-        routines promise no order for the eigenvalues.""",
-        """Stack a column of ones beside X. Multiply that matrix's transpose by the matrix, and
-        divide by the number of rows. Divide the largest of its eigenvalues by the smallest.""",
+        """The Hessian is symmetric, and `np.linalg.eigvalsh` is made for symmetric matrices.
+        Other functions may return the eigenvalues in any order.""",
+        """Add a column of ones to X. Multiply the transpose of this matrix by the matrix, and
+        divide by the number of rows. Divide the largest eigenvalue of the result by the
+        smallest.""",
     ],
     reasoning="""
-        The intercept is a weight on a feature that is always 1, so it has a row and a column in
-        the Hessian like any other. Leaving it out hides the harm done by off-centre columns.
+        The intercept is the weight of a feature that is always 1. So it has a row and a column
+        in the Hessian, like any other weight. Without it, you would not see the problem with
+        columns that are not centred.
     """,
 )
 
@@ -86,48 +88,48 @@ def _ratio(values: Array) -> float:
 
 
 @curvature_mistake(
-    """You left out the intercept. Descent moves b as well as w, so the Hessian needs the column
-    of ones."""
+    """You left out the intercept. Gradient descent changes b as well as w, so the Hessian needs
+    the column of ones."""
 )
 def no_intercept(X: Array) -> float:
     return _ratio(spectrum(X))
 
 
 @curvature_mistake(
-    """Your value is the square root of kappa: the condition number of the table itself. The
-    Hessian multiplies the table by its own transpose, which squares that number."""
+    """Your value is the square root of kappa. That is the condition number of the table itself.
+    The Hessian multiplies the table by its own transpose, which squares this number."""
 )
 def square_root(X: Array) -> float:
     return np.linalg.cond(with_ones(X))
 
 
 @curvature_mistake(
-    """This is the condition number of X itself. You need that of the Hessian, which is built from
-    X and a column of ones."""
+    """This is the condition number of X itself. You need the condition number of the Hessian,
+    which is built from X and a column of ones."""
 )
 def of_the_table(X: Array) -> float:
     return np.linalg.cond(X)
 
 
 @curvature_mistake(
-    """Your value is the square of kappa. The Hessian's eigenvalues are the curvatures already,
-    so their ratio needs no squaring."""
+    """Your value is the square of kappa. The eigenvalues of the Hessian are already the
+    curvatures, so do not square their ratio."""
 )
 def squared(X: Array) -> float:
     return condition_number(X) ** 2
 
 
 @curvature_mistake(
-    """Your value is the smallest eigenvalue over the largest. Kappa is never below 1; check which
-    way round your eigenvalues are sorted."""
+    """You divided the smallest eigenvalue by the largest. Kappa is never below 1. Check the
+    order of your eigenvalues."""
 )
 def upside_down(X: Array) -> float:
     return 1 / condition_number(X)
 
 
 @curvature_mistake(
-    """This is kappa after scaling the columns. Take X as given: the function's job is to tell a
-    well-scaled table from a badly scaled one."""
+    """This is kappa after scaling the columns. Do not scale X. The function must show whether
+    the given table is well scaled."""
 )
 def scaled_first(X: Array) -> float:
     return condition_number(zscores(X))
@@ -139,8 +141,8 @@ def minmax_first(X: Array) -> float:
 
 
 @exercise.mistake(
-    """You centred the columns, as a covariance matrix does. The Hessian uses X as given, and
-    columns far from zero are one of the things that make kappa large.""",
+    """You centred the columns, as a covariance matrix does. The Hessian uses X unchanged.
+    Columns with a mean far from zero are one cause of a large kappa.""",
     section="Why centring helps",
     lesson="01",
 )
@@ -154,16 +156,17 @@ def covariance(X: Array) -> float:
 
 
 @curvature_mistake(
-    """You compared the Hessian's diagonal entries. They are the curvatures along the axes; the
-    steepest and flattest directions usually lie between the axes, and eigenvalues find them."""
+    """You compared the entries on the diagonal of the Hessian. They are the curvatures along
+    the axes. The steepest and flattest directions are usually between the axes, so you need the
+    eigenvalues."""
 )
 def diagonal(X: Array) -> float:
     return _ratio((with_ones(X) ** 2).mean(axis=0))
 
 
 @curvature_mistake(
-    """You compared the columns' spreads. That misses how far they are from zero and how they are
-    correlated, both of which show in the Hessian's eigenvalues."""
+    """You compared the spreads of the columns. Kappa also depends on their means and their
+    correlations. The eigenvalues of the Hessian include all three."""
 )
 def ratio_of_spreads(X: Array) -> float:
     return _ratio(X.std(axis=0))
@@ -174,16 +177,14 @@ def ratio_of_variances(X: Array) -> float:
     return _ratio(X.var(axis=0))
 
 
-@curvature_mistake(
-    "Your value is the largest eigenvalue alone. Kappa compares it with the smallest."
-)
+@curvature_mistake("Your value is only the largest eigenvalue. Divide it by the smallest.")
 def largest_alone(X: Array) -> float:
     return spectrum(with_ones(X)).max()
 
 
 @curvature_mistake(
-    """You took eigenvalues by their position, but `eig` and `eigvals` do not sort them. Pick the
-    largest and the smallest by value."""
+    """You chose eigenvalues by their position, but `eig` and `eigvals` do not sort them. Choose
+    the largest and the smallest by value."""
 )
 def unsorted(X: Array) -> float:
     return np.divide(*unsorted_spectrum(X, ones_first=False)[[0, -1]])
@@ -205,8 +206,9 @@ def unsorted_ones_first_last_over_first(X: Array) -> float:
 
 
 @curvature_mistake(
-    """Your value is a little low, as when a small constant is added to the smallest eigenvalue.
-    That eigenvalue is never 0 here, and it can be small enough for the constant to matter."""
+    """Your value is slightly too low. This happens when a small constant is added to the
+    smallest eigenvalue. That eigenvalue is never 0 here, but it can be so small that the
+    constant changes the result."""
 )
 def epsilon_guard(X: Array, epsilon: float = 1e-6) -> float:
     eigenvalues = spectrum(with_ones(X))
@@ -219,7 +221,8 @@ def smaller_epsilon(X: Array) -> float:
 
 
 @curvature_mistake(
-    "You compared the Hessian's largest and smallest entries. Kappa compares its eigenvalues."
+    """You compared the largest and smallest entries of the Hessian. Kappa compares its
+    eigenvalues."""
 )
 def ratio_of_entries(X: Array) -> float:
     return _ratio(with_ones(X).T @ with_ones(X))

@@ -24,26 +24,28 @@ def critical_alpha(X: Array) -> float:
 exercise = Exercise(
     critical_alpha,
     title="The critical learning rate",
-    statement=r"""
-        Return, as a single number, the learning rate above which gradient descent on the cost $J$
-        diverges: 2 over the largest eigenvalue of the Hessian $H$, intercept included, as defined
-        for `condition_number`. Take `X` as it is given. It has one or more rows and columns, of
-        integers or floats in any units; this time the smallest eigenvalue may be 0.
+    statement="""
+        Return the learning rate above which gradient descent on the cost $J$ diverges, as a
+        single number. It is 2 divided by the largest eigenvalue of the Hessian $H$. As in
+        `condition_number`, $H$ includes the intercept.
 
-        For example, `[[-3], [3]]` gives 2/9. Notice that you are not given `y`.
+        Do not scale or centre `X`. It has one or more rows and columns, of integers or floats
+        in any units. This time, the smallest eigenvalue may be 0.
+
+        For example, `[[-3], [3]]` gives 2/9. Notice that you do not need `y`.
     """,
     results=[Result("alpha")],
     hints=[
-        "The steepest direction of the bowl sets the limit. Which matrix holds the curvatures?",
-        """It is the Hessian of `condition_number`, with its column of ones. There the division by
-        the number of rows cancelled; here it does not.""",
-        """Stack a column of ones beside X, form the Hessian as an average over the rows, find its
-        largest eigenvalue by value, and divide 2 by it.""",
+        "The steepest direction of the cost sets the limit. Which matrix gives the curvatures?",
+        """Use the Hessian from `condition_number`, with its column of ones. In that exercise,
+        dividing by the number of rows did not change the result. Here it does.""",
+        """Add a column of ones to X. Calculate the Hessian as an average over the rows. Find
+        its largest eigenvalue, and divide 2 by it.""",
     ],
     reasoning="""
-        Along a direction of curvature lambda, each step multiplies the distance to the minimum by
-        1 - alpha * lambda. That shrinks only while alpha * lambda < 2, and the largest lambda
-        is the first to break the rule.
+        In a direction with curvature lambda, each step multiplies the distance to the minimum
+        by 1 - alpha * lambda. The distance becomes smaller only if alpha * lambda < 2. As alpha
+        grows, this fails first for the largest lambda.
     """,
 )
 
@@ -60,10 +62,12 @@ def scaled(rng: Rng) -> Cases:
 
 @exercise.part("large units and few rows")
 def extreme(rng: Rng) -> Cases:
-    yield case(features(rng, 2, [5000]), note="the limit is tiny, and its digits count")
+    yield case(features(rng, 2, [5000]), note="the limit is tiny, so do not round it")
     yield case(features(rng, 1, [1, 2, 1]))
     yield case(features(rng, 3, [1, 2, 1]))
     yield case(features(rng, 8, [1e6, 1, 30]))
+    repeated = np.repeat(features(rng, 5, [3]), 2, axis=1)
+    yield case(repeated, note="two columns are the same")
 
 
 @exercise.right
@@ -86,24 +90,25 @@ def _hessian(X: Array) -> Array:
 
 
 @curvature_mistake(
-    """Your value is exactly half the limit. Descent still converges above 1/λ, overshooting as it
-    goes. (A Hessian twice too large, from a cost without the 1/2, gives this value too.)"""
+    """Your value is exactly half the limit. Gradient descent still converges above 1/λ,
+    although each step then goes past the minimum. (You also get this value if your Hessian is
+    twice too large, because the cost has no 1/2.)"""
 )
 def half_the_limit(X: Array) -> float:
     return critical_alpha(X) / 2
 
 
 @curvature_mistake(
-    """Your value is exactly twice the limit. The 1/2 in the cost cancels when the square is
-    differentiated, so the Hessian divides by m, not 2m."""
+    """Your value is exactly twice the limit. The 1/2 in the cost cancels the 2 from the
+    derivative of the square. So divide the Hessian by m, not by 2m."""
 )
 def twice_the_limit(X: Array) -> float:
     return 2 * critical_alpha(X)
 
 
 @curvature_mistake(
-    """You left out the intercept. Descent moves b as well as w, so the Hessian needs the column
-    of ones."""
+    """You left out the intercept. Gradient descent changes b as well as w, so the Hessian needs
+    the column of ones."""
 )
 def no_intercept(X: Array) -> float:
     return 2 / spectrum(X).max()
@@ -111,7 +116,7 @@ def no_intercept(X: Array) -> float:
 
 @curvature_mistake(
     """Your value is m times too small. The cost is an average over the rows, so its Hessian is
-    divided by their number."""
+    divided by the number of rows."""
 )
 def not_averaged(X: Array) -> float:
     return critical_alpha(X) / len(X)
@@ -126,8 +131,8 @@ def no_intercept_and_not_averaged(X: Array) -> float:
 
 
 @curvature_mistake(
-    """Your value is 1/λ for a Hessian with no intercept. It needs the column of ones, and descent
-    still converges above 1/λ."""
+    """Your value is 1/λ for a Hessian with no intercept. The Hessian needs the column of ones.
+    Also, gradient descent still converges above 1/λ."""
 )
 def no_intercept_and_halved(X: Array) -> float:
     return no_intercept(X) / 2
@@ -151,24 +156,24 @@ def divided_by_parameters(X: Array) -> float:
 
 
 @curvature_mistake(
-    """You used the smallest eigenvalue. The steepest direction, with the largest one, is the first
-    to diverge; check which way round your eigenvalues are sorted."""
+    """You used the smallest eigenvalue. The steepest direction diverges first, and it has the
+    largest eigenvalue. Check the order of your eigenvalues."""
 )
 def smallest_eigenvalue(X: Array) -> float:
     return 2 / spectrum(with_ones(X)).min()
 
 
 @curvature_mistake(
-    """Your value is 2 over the sum of the largest and smallest eigenvalues. That is the fastest
-    rate, which lies a little below the limit."""
+    """Your value is 2 divided by the sum of the largest and smallest eigenvalues. That is the
+    fastest learning rate, which is below the limit."""
 )
 def fastest_rate(X: Array) -> float:
     return 2 / spectrum(with_ones(X))[[0, -1]].sum()
 
 
 @curvature_mistake(
-    """This is the limit after scaling the columns. Take X as given: descent on the raw table has
-    a limit of its own."""
+    """This is the limit after scaling the columns. Do not scale X. The raw table has a
+    different limit."""
 )
 def scaled_first(X: Array) -> float:
     return critical_alpha(zscores(X))
@@ -180,8 +185,8 @@ def minmax_first(X: Array) -> float:
 
 
 @exercise.mistake(
-    """You centred the columns, as a covariance matrix does. The Hessian uses X as given, and
-    columns far from zero make the bowl steeper.""",
+    """You centred the columns, as a covariance matrix does. The Hessian uses X unchanged.
+    Columns with a mean far from zero make the cost steeper.""",
     section="Why centring helps",
     lesson="01",
 )
@@ -200,17 +205,17 @@ def sample_covariance(X: Array) -> float:
 
 
 @curvature_mistake(
-    """Your value comes from the Hessian's largest entry, as if all off its diagonal were 0. That
-    is the steepest curvature along an axis. A direction between the axes can be steeper, and the
-    largest eigenvalue of the whole Hessian finds it."""
+    """Your value comes from the largest entry of the Hessian. That entry is the largest
+    curvature along an axis. A direction between the axes can be steeper, so you need the
+    largest eigenvalue."""
 )
 def largest_entry(X: Array) -> float:
     return 2 / _hessian(X).max()
 
 
 @curvature_mistake(
-    """You used the Hessian's trace or its Frobenius norm (NumPy's default norm). Both take in all
-    the eigenvalues, and the limit depends on the largest alone."""
+    """You used the trace of the Hessian, or its Frobenius norm (NumPy's default norm). Both
+    depend on all the eigenvalues. The limit depends only on the largest."""
 )
 def all_eigenvalues(X: Array) -> float:
     return 2 / np.trace(_hessian(X))
@@ -222,8 +227,8 @@ def frobenius_norm(X: Array) -> float:
 
 
 @curvature_mistake(
-    """You used a singular value of the data matrix as it stands. The Hessian's eigenvalues are
-    the squares of those, divided by the number of rows."""
+    """You used a singular value of the data matrix. The eigenvalues of the Hessian are the
+    squares of the singular values, divided by the number of rows."""
 )
 def singular_value(X: Array) -> float:
     return float(2 / np.linalg.norm(with_ones(X), 2))
@@ -240,8 +245,8 @@ def root_of_eigenvalue(X: Array) -> float:
 
 
 @curvature_mistake(
-    """Your value grows with the largest eigenvalue. A steeper bowl needs a smaller step, so the
-    eigenvalue belongs under the fraction line."""
+    """Your value grows with the largest eigenvalue. A steeper cost needs a smaller step, so
+    divide by the eigenvalue."""
 )
 def not_inverted(X: Array) -> float:
     return 2 / critical_alpha(X)
@@ -253,7 +258,8 @@ def upside_down(X: Array) -> float:
 
 
 @curvature_mistake(
-    "You returned a rate safely below the limit. Return the limit itself, with no margin."
+    """You returned a learning rate below the limit. Return the limit itself, with no safety
+    margin."""
 )
 def safety_margin(X: Array) -> float:
     return 0.9 * critical_alpha(X)
@@ -265,8 +271,8 @@ def thin_safety_margin(X: Array) -> float:
 
 
 @curvature_mistake(
-    """You took an eigenvalue by its position, but `eig` and `eigvals` do not sort them. Pick the
-    largest by value."""
+    """You chose an eigenvalue by its position, but `eig` and `eigvals` do not sort them. Choose
+    the largest by value."""
 )
 def unsorted(X: Array) -> float:
     return 2 / unsorted_spectrum(X, ones_first=False)[0]
@@ -288,8 +294,8 @@ def unsorted_ones_first_last(X: Array) -> float:
 
 
 @curvature_mistake(
-    """You divided 2 by the condition number. The limit depends on the steepest direction alone, so
-    the smallest eigenvalue plays no part."""
+    """You divided 2 by the condition number. The limit depends only on the steepest direction,
+    so you do not need the smallest eigenvalue."""
 )
 def over_kappa(X: Array) -> float:
     eigenvalues = spectrum(with_ones(X))

@@ -25,37 +25,40 @@ def gradient_descent_until(X: Array, y: Array, alpha: float, tol: float, max_ite
 
 exercise = Exercise(
     gradient_descent_until,
-    title="Descent that knows when to stop",
-    statement=r"""
-        Run gradient descent on the cost $J$ with learning rate `alpha`, from $w = 0$ and $b = 0$.
-        `X` has shape `(m, n)` and `y` has shape `(m,)`; either may hold integers.
+    title="Gradient descent with a stopping rule",
+    statement="""
+        Run gradient descent on the cost $J$ with learning rate `alpha`, from $w = 0$ and $b =
+        0$. `X` has shape `(m, n)` and `y` has shape `(m,)`. Either may hold integers.
 
-        - **Before each step**, compute the gradient. Stop if the largest absolute value among its
-          $n + 1$ entries, $b$'s included, is below `tol`. Equal to `tol` is not below it.
-        - Otherwise update $w$ and $b$ together, from that one gradient.
+        - **Before each step**, compute the gradient. It has $n + 1$ entries, including the
+          entry for $b$. Stop if the largest absolute value of these entries is below `tol`. Do
+          not stop if it equals `tol`.
+        - Otherwise update $w$ and $b$ together, using that same gradient.
         - Make at most `max_iters` updates (`max_iters` is at least 1).
 
         Return `(w, b, n_steps)`: an array of shape `(n,)`, a number, and the number of updates
-        made, which is 0 if the start already meets `tol`. No tested run diverges.
+        made. This is 0 if the gradient at the start is already below `tol`. No run in the tests
+        diverges.
 
         For example, with `X = [[-1], [1]]`, `y = [2, 6]`, `alpha = 0.5` and `tol = 1.5`, the
         largest entry is 4, then 2, then 1, so the result is `([1.5], 3.0, 2)`.
 
-        You may paste in your `compute_gradient` from assignment 01. Loops over the rows pass the
-        checks, but the experiments below will be far quicker with matrix products.
+        You may copy your `compute_gradient` from assignment 01. Loops over the rows pass the
+        checks, but the experiments below will be much faster with matrix products.
     """,
     results=[Result("w"), Result("b"), Result("n_steps")],
     hints=[
-        "Trace the example by hand. How many gradients do you compute, and how many updates?",
-        """Each pass has three stages, in this order: gradient, test, update. Count where you
-        update: a loop's index is one short when the loop runs out.""",
-        """Start w, b and a counter at zero. While the counter is below the cap: find the errors and
-        both gradients; leave the loop if every entry is below tol in absolute value; otherwise
-        step against both gradients and add one to the counter.""",
+        "Calculate the example by hand. How many gradients do you compute, and how many updates?",
+        """Each pass of the loop has three stages, in this order: gradient, test, update. Add to
+        your count when you update. When a loop ends normally, its index is one less than the
+        count.""",
+        """Start w, b and a counter at zero. Repeat while the counter is below max_iters.
+        Calculate the errors and both gradients. Leave the loop if the absolute value of every
+        entry is below tol. Otherwise, update w and b, and add one to the counter.""",
     ],
     reasoning="""
-        Testing before the update means that the w and b returned are the ones that met the test.
-        A counter that rises with each update is right however the loop ends.
+        The test comes before the update, so the returned w and b are the values that passed the
+        test. The counter rises with each update, so it is right however the loop ends.
     """,
 )
 
@@ -126,7 +129,7 @@ def converges(rng: Rng) -> Cases:
     yield case(X, -y, alpha, tol, CAP)
 
 
-@exercise.part("the intercept settles last")
+@exercise.part("the intercept converges last")
 def intercept(rng: Rng) -> Cases:
     X, y = _by_hand(rng, 1, rng.choice([5, 7, 9]))
     yield case(X, y, 0.5, 1.0, CAP)
@@ -134,11 +137,12 @@ def intercept(rng: Rng) -> Cases:
     yield case(*_problem(rng, 7, [2, 2], rival=lambda gradient: _largest(gradient[:-1])), CAP)
 
 
-@exercise.part("the cap on steps")
+@exercise.part("the maximum number of steps")
 def capped(rng: Rng) -> Cases:
     yield case(*_by_hand(rng, 3, int(rng.integers(4, 9))), 0.5, 0.01, 1)
     yield case(*_problem(rng, 2, [1, 1]), 3)
     yield case(*_problem(rng, 6, [1, 2]), 5)
+    yield case(*_by_hand(rng, 3, int(rng.integers(4, 9))), 0.5, 0, 4, note="tol is 0")
 
 
 @exercise.part("a start at or below tol")
@@ -179,7 +183,7 @@ gradient_mistake = partial(exercise.mistake, section="Gradient descent", lesson=
 
 
 @exercise.mistake(
-    "Your stopping test looks at w's gradient only, so it can stop while b is still moving.",
+    "Your stopping test uses only the gradient for w. So it can stop while b is still changing.",
     section=SECTION,
 )
 def intercept_not_tested(*run: Any) -> Fit:
@@ -187,8 +191,8 @@ def intercept_not_tested(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    """You stop as soon as one part of the gradient is below tol. Every entry, of w's gradient and
-    of b's, must be below it at once.""",
+    """You stop as soon as one part of the gradient is below tol. All the entries, for w and for
+    b, must be below tol at the same time.""",
     section=SECTION,
 )
 def any_entry(*run: Any) -> Fit:
@@ -206,8 +210,8 @@ def intercept_alone(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    """You combine the gradient's entries into a length, a sum or a mean. The test is on the
-    largest absolute entry alone.""",
+    """You combine the entries of the gradient into a length, a sum or a mean. Test only the
+    largest absolute value.""",
     section=SECTION,
 )
 def other_norm(*run: Any) -> Fit:
@@ -225,8 +229,8 @@ def mean_of_entries(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    """Your test misses large negative entries. Take absolute values first and the largest of them
-    second: a steep slope is steep whichever way it points.""",
+    """Your test misses large negative entries. First take the absolute values, and then take
+    the largest. A large negative slope is also steep.""",
     section=SECTION,
 )
 def signed_entries(*run: Any) -> Fit:
@@ -254,15 +258,15 @@ def signed_intercept(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    "You stop when the gradient equals tol. It has to be strictly below.", section=SECTION
+    "You stop when the gradient equals tol. Stop only when it is below tol.", section=SECTION
 )
 def stops_at_equal(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
     return _descend(X, y, alpha, np.nextafter(tol, np.inf), cap)
 
 
 @exercise.mistake(
-    """You compare the size of the update with tol. That is alpha times the gradient, so a small
-    learning rate would pass for convergence. Test the gradient itself.""",
+    """You compare the size of the update with tol. The update is alpha times the gradient, so a
+    small learning rate would look like convergence. Test the gradient itself.""",
     section=SECTION,
 )
 def tests_the_update(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -275,8 +279,8 @@ def tests_the_update_afterwards(X: Array, y: Array, alpha: float, tol: float, ca
 
 
 @exercise.mistake(
-    """You stop when the cost changes by less than tol. A cost can fall slowly far from the
-    minimum; this exercise tests the gradient.""",
+    """You stop when the cost changes by less than tol. A cost can fall slowly even far from the
+    minimum. In this exercise, test the gradient.""",
     section=SECTION,
 )
 def tests_the_cost(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -287,8 +291,8 @@ def tests_the_cost(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fi
 
 
 @exercise.mistake(
-    """You make one more update after the gradient has met tol. Test before the step, so that a
-    start which is good enough is returned untouched.""",
+    """You make one more update after the gradient is below tol. Test before the step, so that a
+    good enough starting point is returned unchanged.""",
     section=SECTION,
 )
 def tests_after_updating(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -301,8 +305,8 @@ def extra_update_not_counted(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    """You always make a first update. The start must be tested too: if it already meets tol, the
-    result is zeros and n_steps is 0.""",
+    """You always make a first update. Test the starting point too. If its gradient is below
+    tol, the result is zeros, and n_steps is 0.""",
     section=SECTION,
 )
 def start_not_tested(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -320,8 +324,8 @@ def counts_the_last_test(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    """w and b are right, but n_steps is one too few. A loop's index starts at 0, so when the loop
-    runs out it is one less than the number of updates.""",
+    """w and b are right, but n_steps is one too few. The index of a loop starts at 0. So when
+    the loop ends normally, the index is one less than the number of updates.""",
     section=SECTION,
 )
 def returns_the_index(*run: Any) -> Fit:
@@ -336,7 +340,8 @@ def always_one_short(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    "You stop in the right place but report max_iters. n_steps is the number of updates made.",
+    """You stop at the right step, but you return max_iters. n_steps is the number of updates
+    that you made.""",
     section=SECTION,
 )
 def reports_the_cap(*run: Any) -> Fit:
@@ -344,7 +349,8 @@ def reports_the_cap(*run: Any) -> Fit:
 
 
 @exercise.mistake(
-    "Your run never stops early: it makes max_iters updates however small the gradient is.",
+    """Your run never stops early. It makes max_iters updates, even when the gradient is below
+    tol.""",
     section=SECTION,
 )
 def never_stops(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -352,7 +358,7 @@ def never_stops(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
 
 
 @exercise.mistake(
-    "Your run goes on past max_iters. Without the cap, a slow run would never come back.",
+    "Your run continues after max_iters updates. Without this limit, a slow run might never end.",
     section=SECTION,
 )
 def cap_ignored(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -360,7 +366,8 @@ def cap_ignored(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
 
 
 @exercise.mistake(
-    "Your cap is off by one. A run that does not meet tol makes exactly max_iters updates.",
+    """Your maximum number of updates is wrong by one. If the gradient is never below tol, make
+    exactly max_iters updates.""",
     section=SECTION,
 )
 def cap_off_by_one(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
@@ -373,7 +380,8 @@ def cap_one_short(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit
 
 
 @gradient_mistake(
-    "Your gradient is a sum over the rows. The cost is an average, so its gradient is one too."
+    """Your gradient is a sum over the rows. The cost is an average, so its gradient is also an
+    average."""
 )
 def not_averaged(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
     return _descend(X, y, alpha * len(y), tol / len(y), cap)
@@ -387,16 +395,16 @@ def doubled_gradient(X: Array, y: Array, alpha: float, tol: float, cap: int) -> 
 
 
 @gradient_mistake(
-    """Your steps go uphill. Either the errors are y minus the prediction, or the update adds the
-    gradient where it should subtract it."""
+    """Your steps raise the cost. Either your errors are y minus the prediction, or your update
+    adds the gradient instead of subtracting it."""
 )
 def uphill(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
     return _descend(X, y, -alpha, tol, cap)
 
 
 @gradient_mistake(
-    """You update w and then work out b's gradient from the new w. Both updates must come from the
-    same errors."""
+    """You update w, and then calculate the gradient for b from the new w. Both updates must use
+    the same errors."""
 )
 def one_after_the_other(X: Array, y: Array, alpha: float, tol: float, cap: int) -> Fit:
     X1, theta, n_steps = with_ones(X), np.zeros(X.shape[1] + 1), 0
@@ -413,8 +421,8 @@ def starts_from_ones(*run: Any) -> Fit:
 
 
 @gradient_mistake(
-    """One of your two gradients, w's or b's, is a sum over the rows and the other an average. Both
-    should be averages."""
+    """One of your two gradients (for w or for b) is a sum over the rows, and the other is an
+    average. Both should be averages."""
 )
 def one_gradient_summed(
     X: Array, y: Array, alpha: float, tol: float, cap: int, summed: slice = slice(-1, None)

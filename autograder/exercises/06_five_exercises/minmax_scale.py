@@ -18,11 +18,11 @@ def minmax_scale(X: Array) -> Array:
 exercise = Exercise(
     minmax_scale,
     title="Min-max scaling",
-    statement=r"""
+    statement="""
         `X` has one or more rows and columns, of integers or floats in any units. Return `Z`, of
-        the same shape, in which each column's smallest value has become 0, its largest has become
-        1, and the others keep their relative places in between. A column whose values are all
-        equal becomes all 0.
+        the same shape. In each column of `Z`, the smallest value becomes 0 and the largest
+        becomes 1. The other values keep their relative positions between 0 and 1. If all the
+        values in a column are equal, they all become 0.
 
         For example, `[[2, 7], [4, 7], [10, 7]]` gives `[[0, 0], [0.25, 0], [1, 0]]`.
     """,
@@ -30,13 +30,14 @@ exercise = Exercise(
     hints=[
         "In one column, what do you subtract to make its smallest value 0? What comes next?",
         """You need a minimum and a range for each column. A constant column is already 0 after
-        the subtraction, so the only danger is what you divide it by.""",
-        """Find each column's minimum and range. Replace the ranges that are exactly 0, and only
-        those, by 1. Subtract the minima and divide by the ranges, into a new array.""",
+        the subtraction. You only need to avoid dividing it by 0.""",
+        """Find the minimum and the range of each column. If a range is exactly 0, replace it by
+        1. Subtract the minimums and divide by the ranges. Put the result in a new array.""",
     ],
     reasoning="""
-        A constant column is all 0 once its minimum is subtracted, so any divisor but 0 will do.
-        The range of equal values is exactly 0, so no tolerance is needed, and small units are safe.
+        After you subtract its minimum, a constant column is all 0. So you can divide it by any
+        number except 0. The range of equal values is exactly 0, so you need no tolerance. This
+        keeps the function right for columns with tiny values.
     """,
 )
 
@@ -94,8 +95,8 @@ def _with_constants(X: Array, value: Array | float) -> Array:
 
 
 @exercise.mistake(
-    """A constant column has a range of 0, and 0 divided by 0 is not a number. Such a column
-    should come out as 0.""",
+    """A constant column has a range of 0, and 0 divided by 0 gives NaN. Such a column should
+    become 0.""",
     section=SECTION,
 )
 def unguarded(X: Array) -> Array:
@@ -109,7 +110,7 @@ def unguarded_python_floats(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "A constant column comes out with its original values. It should come out as 0.",
+    "A constant column keeps its original values. It should become 0.",
     section=SECTION,
 )
 def constant_left_alone(X: Array) -> Array:
@@ -117,7 +118,8 @@ def constant_left_alone(X: Array) -> Array:
 
 
 @exercise.mistake(
-    "A constant column comes out as 0.5 or 1. Every entry of it is its minimum, so it should be 0.",
+    """A constant column becomes 0.5 or 1. Every value in it equals its minimum, so it should
+    become 0.""",
     section=SECTION,
 )
 def constant_not_zero(X: Array) -> Array:
@@ -158,8 +160,8 @@ def along_rows(X: Array) -> Array:
 
 
 @formula_mistake(
-    """You divided by the maximum. Once the minimum is subtracted, the largest value left is the
-    range, so that is the divisor which brings it to 1."""
+    """You divided by the maximum. After you subtract the minimum, the largest value equals the
+    range. So divide by the range."""
 )
 def divided_by_maximum(X: Array) -> Array:
     return _divide(X - X.min(axis=0), X.max(axis=0))
@@ -194,29 +196,30 @@ def zscores(X: Array) -> Array:
     return _divide(X - X.mean(axis=0), X.std(axis=0) * (np.ptp(X, axis=0) > 0))
 
 
-@formula_mistake("Your columns run from -1 to 1. Here they should run from 0 to 1.")
+@formula_mistake("Your columns go from -1 to 1. Here they should go from 0 to 1.")
 def minus_one_to_one(X: Array) -> Array:
     return 2 * minmax_scale(X) - 1
 
 
 @formula_mistake(
-    "Only the minimum was divided by the range: without brackets, division comes first."
+    """Only the minimum was divided by the range. Without brackets, Python divides before it
+    subtracts."""
 )
 def missing_brackets(X: Array) -> Array:
     return X - _divide(X.min(axis=0), np.ptp(X, axis=0))
 
 
 @formula_mistake(
-    """With integer input, your fractions are cut down to 0. A copy of an integer array, or an
-    array made like it, can hold only integers."""
+    """With integer input, your fractions are rounded down to 0. A copy of an integer array can
+    hold only integers. So can an array from `zeros_like`."""
 )
 def integer_result(X: Array) -> Array:
     return minmax_scale(X).astype(X.dtype)
 
 
 @exercise.mistake(
-    """Columns with a range below 1 do not reach 1: your guard raises every small range to 1. Only
-    a range of exactly 0 needs replacing.""",
+    """Columns with a range below 1 do not reach 1, because you replace every small range by 1.
+    Replace only a range of exactly 0.""",
     section=SECTION,
 )
 def range_at_least_one(X: Array) -> Array:
@@ -224,8 +227,8 @@ def range_at_least_one(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """A column with a small range comes out wrong. The usual cause is a small constant added to
-    the range, or a test for "nearly 0". Only a range of exactly 0 needs a guard.""",
+    """A column with a small range is wrong. The usual cause is a small constant added to the
+    range, or a test for "nearly 0". Only a range of exactly 0 needs special treatment.""",
     section=SECTION,
     by_symptom=True,
 )
@@ -244,7 +247,8 @@ def largest_epsilon(X: Array) -> Array:
 
 
 @formula_mistake(
-    "Your values are right, but you wrote them into X itself, so the caller's raw data is gone."
+    """Your values are right, but you wrote them into X itself. So the caller's original data is
+    lost."""
 )
 def scaled_in_place(X: Array) -> Array:
     Z = np.asarray(X, dtype=float)
@@ -259,8 +263,8 @@ def integer_result_in_place(X: Array) -> Array:
 
 
 @formula_mistake(
-    """You divide by the maximum, and then subtract the minimum. Division comes first, so a range
-    written as a difference needs brackets."""
+    """You divide by the maximum, and then subtract the minimum. Python divides before it
+    subtracts, so put brackets around the range."""
 )
 def range_without_brackets(X: Array) -> Array:
     return _divide(X - X.min(axis=0), X.max(axis=0)) - X.min(axis=0)
@@ -279,8 +283,8 @@ def first_column_of_a_copy(X: Array) -> Array:
 
 
 @exercise.mistake(
-    """The columns after a constant one are never scaled. Meeting one should move your loop on to
-    the next column, not end it.""",
+    """The columns after a constant column are not scaled. At a constant column, your loop
+    should continue with the next column.""",
     section=SECTION,
 )
 def stops_at_constant(X: Array) -> Array:
