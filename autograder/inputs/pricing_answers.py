@@ -11,57 +11,60 @@ from autograder.inputs import pricing
 MISTAKES = [
     (
         pricing.no_plan_for_new_categories,
-        """It works until a category turns up that training did not have. The likely cause is an
-        encoder that was not told what to do with one.""",
+        """Your function fails only when there is an unseen category. The likely cause is an
+        encoder that was not told how to handle such a category.""",
         "Unseen categories",
     ),
     (
         pricing.no_plan_for_gaps,
-        """It works until a row to be predicted has a gap. Any column may have one, even if it had
-        none in training, so every column needs a fill value learnt from training.""",
+        """Your function fails when a test row has a missing value. Any column may have missing
+        values later, even if it had none in training. So learn a fill value for every column
+        from the training rows.""",
         "Filling missing values",
     ),
     (
         pricing.rows_dropped,
-        """Rows with a gap seem to get no prediction. You may drop training rows, but every row
-        that you are asked about needs an answer.""",
+        """Rows with a missing value seem to get no prediction. You may drop training rows, but
+        every test row needs a prediction.""",
         "Filling missing values",
     ),
     (
         pricing.two_encodings,
-        """The model was fitted on one set of columns and given another. That happens when each
-        table is encoded on its own, from the categories that it happens to hold.""",
+        """The model was fitted on one set of columns, and then given a different set. This
+        happens when each table is encoded separately, using its own categories.""",
         "Unseen categories",
     ),
     (
         pricing.first_dummy_dropped_twice,
-        """Some houses seem to be priced as if they stood in another area. That happens when each
-        table drops its own first category: a batch's first need not be training's.""",
+        """Some houses seem to be priced as if they were in another area. This happens when each
+        table drops its own first category. The first category of a batch can differ from the
+        first category in training.""",
         "Unseen categories",
     ),
     (
         pricing.numbers_only,
-        """Size is priced well and the area is not. Either the area never reaches the model, or it
-        arrives in a form that the model cannot use: one number for a line, or 0s and 1s beside
-        unscaled sizes for a distance.""",
+        """Your model uses size well, but not the area. Perhaps the model never receives the
+        area. Or it receives the area in a form that it cannot use. A linear model cannot use
+        integer codes. A model that uses distances cannot use 0s and 1s beside unscaled sizes.""",
         "Turning words into numbers",
     ),
     (
         pricing.fitted_on_both,
-        """A prediction depends on the other rows in its batch. Some step is probably learning from
-        them: a fill value, a scale or a list of categories.""",
+        """A prediction depends on the other rows in its batch. Probably a step learns something
+        from the batch: a fill value, a scale or a list of categories.""",
         "Look for leaks",
     ),
     (
         pricing.rescaled_for_the_batch,
-        """A batch of dear houses is priced badly, and a prediction depends on its batch. The likely
-        cause is a scaler fitted again on the new rows, which makes every batch look average.""",
+        """The predictions for a batch of expensive houses are poor, and a prediction depends on
+        its batch. The likely cause is a scaler that is fitted again on the new rows. This makes
+        every batch look average.""",
         "Look for leaks",
     ),
     (
         pricing.unseeded,
-        """The same houses got different predictions on a second call. If your model draws random
-        numbers, as a forest does, fix its seed.""",
+        """The same houses got different predictions on a second call. If your model uses random
+        numbers, as a forest does, set its seed.""",
         "One object for everything",
     ),
 ]

@@ -87,7 +87,7 @@ class Trial:
     def ordinary(self) -> Cases:
         by_size, by_area = self.market.of_extreme_size(12), self.market.in_extreme_areas(16)
         yield from self.scored(by_size, "very small and very large houses: can the model use size?")
-        yield from self.scored(by_area, "cheap and dear areas: can the model tell them apart?")
+        yield from self.scored(by_area, "cheap and expensive areas: can the model tell them apart?")
 
     def messy(self, columns: list[str]) -> Cases:
         market = self.market
@@ -96,7 +96,7 @@ class Trial:
         # A house of average size loses little when its size is filled in.
         average = market.sales(1, [1600], market.premiums == 0).assign(size=np.nan)
         gaps = with_gaps(market.rng, market.of_extreme_size(14), columns)
-        yield from self.scored(pd.concat([average.set_axis([1000]), gaps]), "gaps")
+        yield from self.scored(pd.concat([average.set_axis([1000]), gaps]), "missing values")
 
     def independent(self) -> Cases:
         market = self.market
@@ -107,11 +107,11 @@ class Trial:
         batch["age"] = batch["age"].mask(np.arange(6) == 0)
         mansions = market.dear(4).assign(size=9000, age=150)
         others = pd.concat([batch.iloc[:2], mansions], ignore_index=True)
-        yield from self.scored(market.dear(10), "a batch of dear houses only")
+        yield from self.scored(market.dear(10), "only expensive houses")
         for second, rows, note in [
             (batch.reset_index(drop=True), range(6), "the same houses again, with a new index"),
             (batch.iloc[:1], [0], "the first house alone, and in a batch"),
-            (others, [0, 1], "the first two houses, among different companions"),
+            (others, [0, 1], "the first two houses, in a different batch"),
         ]:
             calls = (self.arrange(self.train, test) for test in (batch, second))
             yield agreement(*calls, rows=rows, second_rows=rows, note=note)

@@ -15,31 +15,35 @@ def fill_and_flag(train: Table, test: Table) -> tuple[Table, Table]:
 
 exercise = Exercise(
     fill_and_flag,
-    title="Find the bugs: gaps that will not go",
+    title="Find the bugs: the values are still missing",
     statement="""
-        `train` and `test` are DataFrames with the same numeric columns. Either may have gaps
-        (NaN), but every training column has at least one value. Return `(filled, flags)`, both
-        of the shape of `test`:
+        `train` and `test` are DataFrames with the same numeric columns. Both may have missing
+        values (NaN), but every training column has at least one known value. Return `(filled,
+        flags)`. Both have the same shape as `test`.
 
-        - `filled` is `test` with each gap replaced by the median of that column in `train`;
-        - `flags` is 1 (or `True`) wherever `test` had a gap, and 0 (or `False`) elsewhere.
+        - `filled` is `test`, with each missing value replaced by the median of that column in
+          `train`.
+        - `flags` is 1 (or `True`) where a value in `test` was missing, and 0 (or `False`)
+          elsewhere.
 
-        With a training column of 1, 2, 9 and a test column of NaN, 5, `filled` holds 2, 5 and
-        `flags` holds 1, 0.
+        For example, the training column is 1, 2, 9 and the test column is NaN, 5. Then `filled`
+        holds 2, 5 and `flags` holds 1, 0.
 
-        The code below follows many tutorials. It has two bugs, and the first hides the second.
+        Many tutorials use code like the code below. It has two bugs. You will see the second
+        bug only after you fix the first.
     """,
     results=[Result("filled", per_entry=True), Result("flags")],
     hints=[
         "Run the code on a tiny table, and print `filled` after the loop. Has it changed?",
-        """`fillna` returns a new column, and leaves the table as it was unless you keep the result.
-        Once the filling works, ask what is left for the flags to find.""",
-        """Record the gaps of the test table first. Then fill it with the training medians, and keep
-        the table that the filling returns.""",
+        """`fillna` returns a new column. The table does not change unless you store that
+        result. When the filling works, which missing values are left for the flags to find?""",
+        """First record where the test table has missing values. Then fill it with the training
+        medians, and store the table that `fillna` returns.""",
     ],
     reasoning="""
-        fillna returns a new table, and given a Series it fills each column with that column's
-        entry. The flags come from the table as it arrived: filling destroys the evidence.
+        fillna returns a new table. If you give it a Series, it fills each column with the entry
+        for that column. The flags must come from the original table, because after filling you
+        cannot see which values were missing.
     """,
 )
 
@@ -62,13 +66,15 @@ def ordinary(rng: Rng) -> Cases:
     yield case(_table(rng, 3, 0, 2), _table(rng, 2, 1, 2))
 
 
-@exercise.part("one row, and columns with no gaps")
+@exercise.part("one row, and columns with no missing values")
 def sparse_batches(rng: Rng) -> Cases:
     yield case(_table(rng, 5, 1, 2), _table(rng, 1, 1, 2))
     yield case(_table(rng, 8, 2), _table(rng, 3, 1).assign(lot_area=[0.0, 4200.0, 7150.0]))
-    # A real 0 or a negative value is no gap.
+    # A real 0 or a negative value is not missing.
     heights = pd.DataFrame({"elevation": [-2.0, np.nan, 0.0]})
     yield case(pd.DataFrame({"elevation": rng.integers(1, 40, 3) + 0.5}), heights)
+    yield case(_table(rng, 5, 1, 2), _table(rng, 3, 0, 2), note="no test value is missing")
+    yield case(_table(rng, 2, 1, 1), _table(rng, 2, 1, 1), note="one training value is known")
 
 
 @exercise.right
@@ -88,8 +94,9 @@ SECTION = "Filling missing values"
 
 @exercise.show_bug
 @exercise.mistake(
-    """The gaps are all still there. That happens when a fill's result is not kept, when it is
-    made on a copy of a column, and when the fill values are not labelled by column.""",
+    """All the missing values are still there. There are three common causes: the result of the
+    filling is not stored, a copy of a column is filled, or the fill values are not labelled by
+    column.""",
     section=SECTION,
 )
 def fill_not_kept(train: Table, test: Table) -> tuple[Table, Table]:
@@ -101,7 +108,8 @@ def fill_not_kept(train: Table, test: Table) -> tuple[Table, Table]:
 
 
 @exercise.mistake(
-    "Your flags are all 0, as they are when the gaps are looked for after they have been filled.",
+    """Your flags are all 0. This happens when you look for missing values after you have filled
+    them.""",
     section=SECTION,
 )
 def flagged_after_filling(train: Table, test: Table) -> tuple[Table, Table]:
@@ -110,8 +118,8 @@ def flagged_after_filling(train: Table, test: Table) -> tuple[Table, Table]:
 
 
 @exercise.mistake(
-    """You filled with the medians of the test rows. A row then depends on its batch, and a row
-    alone cannot be filled at all.""",
+    """You filled with the medians of the test rows. The result for a row then depends on its
+    batch, and a single row cannot be filled.""",
     section=SECTION,
 )
 def median_of_test(train: Table, test: Table) -> tuple[Table, Table]:
@@ -119,7 +127,7 @@ def median_of_test(train: Table, test: Table) -> tuple[Table, Table]:
 
 
 @exercise.mistake(
-    "Your medians come from both tables together. Learn them from the training rows alone.",
+    "Your medians come from both tables together. Learn them from the training rows only.",
     section=SECTION,
 )
 def median_of_both(train: Table, test: Table) -> tuple[Table, Table]:
@@ -127,7 +135,7 @@ def median_of_both(train: Table, test: Table) -> tuple[Table, Table]:
 
 
 @exercise.mistake(
-    "You filled with the mean, which is also SimpleImputer's default. This asks for the median.",
+    "You filled with the mean, which is also SimpleImputer's default. Use the median.",
     section=SECTION,
 )
 def mean_for_median(train: Table, test: Table) -> tuple[Table, Table]:
@@ -135,8 +143,8 @@ def mean_for_median(train: Table, test: Table) -> tuple[Table, Table]:
 
 
 @exercise.mistake(
-    """Columns with a gap in training stay unfilled. NumPy's plain median is NaN as soon as one
-    value is: it has to skip the gaps.""",
+    """Columns with a missing value in training are not filled. `np.median` returns NaN if any
+    value is NaN. Use a median that skips missing values.""",
     section=SECTION,
 )
 def median_with_gaps(train: Table, test: Table) -> tuple[Table, Table]:
@@ -144,29 +152,33 @@ def median_with_gaps(train: Table, test: Table) -> tuple[Table, Table]:
 
 
 @exercise.mistake(
-    "Your flags are the wrong way round: they mark the values that were present.", section=SECTION
+    "Your flags are reversed. They mark the known values instead of the missing values.",
+    section=SECTION,
 )
 def flags_reversed(train: Table, test: Table) -> tuple[Table, Table]:
     return test.fillna(train.median()), test.notna()
 
 
 @exercise.mistake(
-    "You filled with 0, which a model reads as a real and often extreme value.", section=SECTION
+    "You filled with 0. A model treats 0 as a real value, and it is often an extreme value.",
+    section=SECTION,
 )
 def filled_with_zero(train: Table, test: Table) -> tuple[Table, Table]:
     return test.fillna(0), test.isna()
 
 
 @exercise.mistake(
-    "Your flags mark the gaps of the training table. They should describe `test`.", section=SECTION
+    "Your flags mark the missing values of the training table. They should describe `test`.",
+    section=SECTION,
 )
 def flags_of_training(train: Table, test: Table) -> tuple[Table, Table]:
     return test.fillna(train.median()), train.isna()
 
 
 @exercise.mistake(
-    """You flag only the columns that have a gap, as scikit-learn's indicator does by default.
-    Here every column gets flags, so that the shape never depends on the batch.""",
+    """You return flags only for the columns that have a missing value. scikit-learn's indicator
+    does this by default. Here every column needs flags, so that the shape does not depend on
+    the batch.""",
     section=SECTION,
 )
 def some_columns_flagged(train: Table, test: Table) -> tuple[Table, Table]:

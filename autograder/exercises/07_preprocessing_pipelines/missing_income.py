@@ -1,20 +1,28 @@
 from autograder.authoring import Written
 
 exercise = Written(
-    title="The blank that means something",
+    title="Missing for a reason",
     question="""
-        A lender predicts who will repay a loan. `income` is blank on 45% of past applications,
-        mostly those of self-employed people. A colleague writes: "That is over 40%, so we should
-        drop the column. If you insist on keeping it, I'll fill the blanks with the mean income
-        of each day's batch of applications, so that it stays up to date."
+        A bank predicts who will repay a loan. `income` is missing in 45% of past applications,
+        mostly from self-employed people. A colleague writes: "That is over 40%, so we should
+        drop the column. If you want to keep it, I will fill the missing values with the mean
+        income of each day's batch of applications. Then the value stays up to date."
 
-        In four to six sentences, say what each proposal would cost, what you would do in their
-        place, and how you would test that your version is sound.
+        Answer in four to six sentences. Say what is wrong with each proposal, and what you
+        would do instead. Then say how you would test your method.
     """,
     rubric=[
-        (1, "Dropping loses the incomes that are known, or the information in the blank itself."),
-        (1, "With a batch's mean, a decision depends on other applicants, or fails for one alone."),
-        (1, "Fills with a value learnt from the training rows, and adds a missing indicator."),
+        (
+            1,
+            """Says that dropping loses the known incomes, or the information that an income is
+            missing.""",
+        ),
+        (
+            1,
+            """Says that with the mean of a batch, a decision depends on other applicants, or
+            fails for a single applicant.""",
+        ),
+        (1, "Fills with a value learned from the training rows, and adds a missing indicator."),
         (
             1,
             """Gives a test that could fail: one row alone against the same row in a batch
@@ -22,13 +30,13 @@ exercise = Written(
         ),
     ],
     model_answer="""
-        Dropping the column throws away the 55% of incomes that we know, and also the blank
-        itself, which here says "probably self-employed". Filling from the day's batch makes one
-        person's result depend on who else applied that day, and a lone application with a blank
-        has no mean at all. I would fill with the median of the training rows and add a column
-        that marks the blanks, both inside the pipeline, so that the model can treat those
-        applicants differently. To keep it up to date, I would refit the whole pipeline on newer
-        data. I would check with `leak_test` that a row comes out the same alone and in a batch,
-        and compare held-out error with and without the column.
+        Dropping the column loses the 55% of incomes that we know. It also loses the fact that
+        an income is missing, which here means "probably self-employed". With the mean of the
+        day's batch, one person's result depends on who else applied that day, and a single
+        application with no income has no mean at all. I would fill with the median of the
+        training rows and add a missing indicator, both inside the pipeline. To keep it up to
+        date, I would fit the whole pipeline again on newer data. I would check with `leak_test`
+        that a row gets the same result alone and in a batch, and compare the held-out error
+        with and without the column.
     """,
 )

@@ -18,28 +18,32 @@ exercise = Exercise(
     one_hot_with_other,
     title="Find the bug: the columns that moved",
     statement="""
-        `train` and `test` are Series of text, and only `test` may have gaps. Encode `test` for a
-        model that was trained on `train`. If `train` has $k$ categories, return 0s and 1s (or
-        booleans) of shape `(len(test), k + 1)`:
+        `train` and `test` are Series of text. Only `test` may have missing values. Encode
+        `test` for a model that was trained on `train`. If `train` has $k$ categories, return 0s
+        and 1s (or booleans) of shape `(len(test), k + 1)`:
 
         - one column for each training category, in alphabetical order;
-        - a last column, "other", for a gap or a category that `train` does not have.
+        - a last column, "other", for a missing value or a category that is not in `train`.
 
         With the training values b, a, b, the test values b, z give `[[0, 1, 0], [0, 0, 1]]`.
 
-        The code below passed its author's test, in which both tables held the same categories.
+        The code below passed its author's test. In that test, both tables had the same
+        categories.
     """,
     results=[Result("encoded")],
     hints=[
-        "Try the code on a single test row. How many columns come out, and how many should?",
-        """The training rows alone decide what the columns are. Here a second encoder decides again,
-        from the test rows.""",
-        """Sort the distinct training values. Compare the test values with each in turn to get its
-        column, then add a column for the rows that matched none.""",
+        """Try the code on a single test row. How many columns does it return? How many should
+        it return?""",
+        """Only the training rows should decide the columns. In this code, the encoder is fitted
+        a second time, on the test rows.""",
+        """Sort the distinct training values. Compare the test values with each training value,
+        to get one column for each. Then add a column for the rows that matched no training
+        value.""",
     ],
     reasoning="""
-        The list of categories is what this step learns, so it comes from training and is used
-        unchanged. A gap equals nothing, so it falls under "other" with the unseen categories.
+        This step learns the list of categories. So the list comes from training, and never
+        changes. A missing value equals no category, so it goes in "other", with the unseen
+        categories.
     """,
 )
 
@@ -52,20 +56,21 @@ def _areas(rng: Rng) -> list[str]:
     return sorted(map(str, rng.choice(AREAS, 5, replace=False)))
 
 
-@exercise.part("a batch that lacks some categories")
+@exercise.part("a batch that has only some categories")
 def fewer_categories(rng: Rng) -> Cases:
     a, b, c, d, _ = _areas(rng)
     yield case(_column(rng, [b, a, b]), _column(rng, [b]))
     yield case(_column(rng, [c, a, d, d, b, d, a]), _column(rng, [d, a, a, c]))
 
 
-@exercise.part("new categories and gaps", points=2)
+@exercise.part("unseen categories and missing values", points=2)
 def new_categories(rng: Rng) -> Cases:
     a, b, c, d, e = _areas(rng)
     yield case(_column(rng, [c, b]), _column(rng, [b, a]))
     # One new name in each case: scikit-learn's error lists several in no fixed order.
     yield case(_column(rng, [e, b, d, b]), _column(rng, [c, None, e, c, b]))
     yield case(_column(rng, [d, d]), _column(rng, [None, d, e]))
+    yield case(_column(rng, [b, a]), _column(rng, [e]), note="the only test row is unseen")
 
 
 @exercise.right
@@ -86,8 +91,8 @@ SECTION = "Unseen categories"
 
 @exercise.show_bug
 @exercise.mistake(
-    """Your columns are the categories of the test rows. The model's weights belong to the
-    training categories, so only an encoder fitted on training may choose the columns.""",
+    """Your columns are the categories of the test rows. The weights of the model belong to the
+    training categories. So the columns must come from the training rows.""",
     section=SECTION,
 )
 def second_encoder(train: Table, test: Table) -> Array:
@@ -104,8 +109,8 @@ def dummies_of_test(train: Table, test: Table) -> Table:
 
 
 @exercise.mistake(
-    """A new category gets a column of its own, as if both tables had been joined first. The model
-    was trained before that category arrived, and has no weight for it.""",
+    """An unseen category gets its own column, as if you had joined the two tables first. The
+    model was trained without that category, so it has no weight for it.""",
     section=SECTION,
 )
 def categories_of_both(train: Table, test: Table) -> Array:
@@ -119,7 +124,8 @@ def no_other_column(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    "Your columns are in the order in which training first shows them. They should be sorted.",
+    """Your columns are in the order in which the categories first appear in training. Sort them
+    alphabetically.""",
     section=SECTION,
 )
 def unsorted_columns(train: Table, test: Table) -> Array:
@@ -127,7 +133,8 @@ def unsorted_columns(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    "The encoder stops at a category that it has not met, as it does unless told otherwise.",
+    """The encoder raises an error for an unseen category. This is its default. Tell it how to
+    handle such a category.""",
     section=SECTION,
 )
 def unknown_raises(train: Table, test: Table) -> Array:
@@ -136,7 +143,8 @@ def unknown_raises(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    'Your "other" column marks gaps only. A category that training lacks belongs there too.',
+    """Your "other" column marks only missing values. It should also mark categories that
+        are not in training.""",
     section=SECTION,
 )
 def other_for_gaps_only(train: Table, test: Table) -> Array:
@@ -144,8 +152,8 @@ def other_for_gaps_only(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Lining the columns up with training has left NaN in those that this batch lacks. No row is
-    in such a category, so they should hold 0.""",
+    """Your columns match the training categories, but they hold NaN for categories that are not
+    in this batch. These columns should hold 0.""",
     section=SECTION,
 )
 def reindexed_to_nan(train: Table, test: Table) -> Table:
@@ -159,8 +167,8 @@ def other_comes_first(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your "other" column is always 0. A row that matches no training category should have its 1
-    there.""",
+    """Your "other" column is always 0. A row that matches no training category should have a 1
+    in that column.""",
     section=SECTION,
 )
 def other_never_set(train: Table, test: Table) -> Array:
@@ -168,8 +176,8 @@ def other_never_set(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your "other" column is always 1. A likely cause is `in` used on a Series, which searches its
-    index and not its values.""",
+    """Your "other" column is always 1. A likely cause is using `in` on a Series. That searches
+    the index, not the values.""",
     section=SECTION,
 )
 def other_always_set(train: Table, test: Table) -> Array:

@@ -26,36 +26,40 @@ exercise = Exercise(
     predict_any_table,
     title="A first model for any table",
     statement="""
-        Write the function that you will reach for whenever a new table arrives. `train` is a
-        DataFrame of about 150 rows, and `target` is the name of its numeric column to predict.
-        `test` has the same columns without that one. Return a prediction for each row of `test`,
-        shape `(len(test),)`.
+        Write a function that gives a first model for any new table. `train` is a DataFrame of
+        about 150 rows. `target` is the name of the numeric column to predict. `test` has the
+        same columns, except the target. Return a prediction for each row of `test`, with shape
+        `(len(test),)`.
 
-        You do not know the columns in advance. Each holds numbers or text, and text is a category
-        with no order. A table may have no text at all. A column may be constant.
-        `table.select_dtypes("number")` keeps the numeric columns, and `exclude="number"` the rest.
+        You do not know the columns in advance. Each column holds numbers or text. Text is a
+        category with no order. A table may have no text columns, and a column may be constant.
+        `table.select_dtypes("number")` selects the numeric columns, and `exclude="number"`
+        selects the others.
 
-        Any design passes if it behaves:
+        You may use any method that meets these three requirements:
 
-        - **It predicts.** On each batch, its root mean squared error is at most 75% of the error
-          of guessing the training mean. That takes both the numbers and the text.
-        - **It copes.** Any column but the target may have gaps, in either table, and `test` may
-          hold categories that `train` lacks.
-        - **It is repeatable**, so fix the seed of anything random, and a row gets the same
-          prediction alone as in any batch.
+        - **It predicts well.** On each batch, its root mean squared error is at most 75% of the
+          error of always predicting the training mean. For this, you need both the numbers and
+          the text.
+        - **It handles messy rows.** In both tables, any column except the target may have
+          missing values. `test` may have categories that are not in `train`.
+        - **It is repeatable.** A row gets the same prediction alone and in any batch. Set the
+          seed of anything that is random.
     """,
     results=[Result("predictions")],
     hints=[
-        "Start from the last exercise. Which of its lines name a column, and could the table say?",
-        """A DataFrame can select its columns by dtype. Ask the training table, after the target has
-        been taken out: a single test row with a gap says little about its columns.""",
-        """Separate the target, list the numeric columns and the rest, send the first through
-        filling and scaling and the second through a one-hot encoder that tolerates new values, then
-        fit a model behind them and predict.""",
+        """Start from the last exercise. Which lines name a column? Can you get these names from
+        the table?""",
+        """A DataFrame can select its columns by dtype. Use the training table for this, after
+        you remove the target. A single test row with a missing value may have different dtypes.""",
+        """Separate the target. List the numeric columns and the other columns. Fill and scale
+        the numeric columns. One-hot encode the others, with an encoder that accepts unseen
+        categories. Then fit a model on the result, and predict.""",
     ],
     reasoning="""
-        The training table's dtypes choose the routes, and an empty list of columns is skipped.
-        The encoder treats a gap as one more category, so the text needs no imputer.
+        The dtypes of the training table decide the steps for each column. An empty list of
+        columns is skipped. The encoder treats a missing value as one more category, so the text
+        needs no imputer.
     """,
     slow=True,
 )
@@ -85,13 +89,13 @@ def predicts(rng: Rng) -> Cases:
     yield from trial.scored(test, "no text, and a constant column")
 
 
-@exercise.part("new categories and gaps", points=2)
+@exercise.part("unseen categories and missing values", points=2)
 def copes(rng: Rng) -> Cases:
     market = sales.Market(rng)
     train = market.sales(150)
     yield from _trial(market, train, NAMES[1]).messy(["age", "neighborhood"])
     trial = _trial(market, sales.with_gaps(rng, train, ["age", "neighborhood"], 5), NAMES[1])
-    yield from trial.scored(market.dear(16), "gaps in the training rows")
+    yield from trial.scored(market.dear(16), "missing values in the training rows")
 
 
 @exercise.part("the same prediction alone and in any batch")
@@ -106,8 +110,8 @@ pricing_answers.declare(
 
 
 @exercise.mistake(
-    """The target is among the columns that your model learns from, so it asks for it in the test
-    rows too. Take the target out before you list the columns.""",
+    """The target is one of your features, so the model also needs it in the test rows. Remove
+    the target before you list the columns.""",
     section="One object for everything",
 )
 def target_among_features(train: Table, test: Table, target: str) -> Array:
@@ -115,8 +119,8 @@ def target_among_features(train: Table, test: Table, target: str) -> Array:
 
 
 @exercise.mistake(
-    """Text has reached a step that needs numbers. In a chain every step gets every column, so the
-    two kinds need routes of their own.""",
+    """A step that needs numbers has received text. In a pipeline, every step gets every column.
+    Give the text columns and the numeric columns separate steps.""",
     section="One object for everything",
 )
 def scaler_then_encoder(train: Table, test: Table, target: str) -> Array:
@@ -125,8 +129,8 @@ def scaler_then_encoder(train: Table, test: Table, target: str) -> Array:
 
 
 @exercise.mistake(
-    """Each category goes into a straight-line model as a rank, as if the target rose steadily
-    through the alphabet. A category with no order needs a column for each value.""",
+    """Your linear model gets each category as an integer code. It then assumes that the target
+    follows the alphabetical order. A category with no order needs one column for each value.""",
     section="Turning words into numbers",
 )
 def categories_as_ranks(train: Table, test: Table, target: str) -> Array:

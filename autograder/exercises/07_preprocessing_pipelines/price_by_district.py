@@ -25,32 +25,38 @@ exercise = Exercise(
     price_by_district,
     title="Find the bug: a model that ignores size",
     statement="""
-        `train` is a DataFrame of about 150 sales, with the columns `size`, `age`, `district` and
-        `price`. `test` has the same columns without `price`. A district is a whole number, like
-        a postcode. Return a predicted price for each row of `test`, shape `(len(test),)`.
+        `train` is a DataFrame of about 150 sales, with the columns `size`, `age`, `district`
+        and `price`. `test` has the same columns, except `price`. A district is a whole number,
+        like a postcode. Return a predicted price for each row of `test`, with shape
+        `(len(test),)`.
 
-        Use any model and any preparation, provided that the function behaves:
+        You may use any model and any preprocessing that meet these three requirements:
 
-        - **It predicts.** On each batch, its root mean squared error is at most 75% of the error
-          of guessing the mean training price. Size and district both matter.
-        - **It copes.** `test` may have gaps in `size` and `age`, and districts that `train` lacks.
-        - **It is repeatable**, so fix the seed of anything random, and a house gets the same
-          price alone as in any batch.
+        - **It predicts well.** On each batch, its root mean squared error is at most 75% of the
+          error of always predicting the mean training price. Size and district both matter.
+        - **It handles messy rows.** `test` may have missing values in `size` and `age`. It may
+          also have districts that are not in `train`.
+        - **It is repeatable.** A house gets the same price alone and in any batch. Set the seed
+          of anything that is random.
 
-        The code below has all the right steps, and raises no error. Yet it gives a cottage and
-        a mansion in one district nearly the same price.
+        The code below has all the right steps, and raises no error. But it predicts nearly the
+        same price for a small house and a large house in the same district.
     """,
     results=[Result("prices")],
     hints=[
-        "Fit the code's pipeline, and count the columns that reach the model. Three went in.",
-        """In a chain, every step gets every column, so each distinct size became a category. Which
-        columns are quantities, and which is a name that happens to be written in digits?""",
-        """Give the columns separate routes: fill and scale size and age, one-hot encode the
-        district with a plan for new ones, and put the model after both. Fit on training rows.""",
+        """Fit the pipeline in the code. It gets three columns. How many columns does the model
+        receive?""",
+        """In a pipeline, every step gets every column. So each different size became a
+        category. Which columns are quantities? Which column is a name that is written in
+        digits?""",
+        """Give the columns separate steps. Fill and scale size and age. One-hot encode the
+        district, with an encoder that accepts unseen districts. Put the model after both, and
+        fit on the training rows.""",
     ],
     reasoning="""
-        A column's meaning decides its route, not its dtype: district 7 is not more than district
-        3. The imputer is there although training has no gaps, because later rows may have some.
+        Choose the steps by the meaning of a column, not by its dtype. District 7 is not more
+        than district 3. The training rows have no missing values, but later rows may have some,
+        so the imputer is needed.
     """,
     slow=True,
 )
@@ -71,12 +77,12 @@ def _trial(rng: Rng) -> sales.Trial:
     return sales.Trial(market, market.sales(150), _arrange)
 
 
-@exercise.part("size and district both count", points=2)
+@exercise.part("size and district both matter", points=2)
 def predicts(rng: Rng) -> Cases:
     return _trial(rng).ordinary()
 
 
-@exercise.part("new districts and gaps")
+@exercise.part("unseen districts and missing values")
 def copes(rng: Rng) -> Cases:
     return _trial(rng).messy(["age"])
 
@@ -96,8 +102,8 @@ pricing_answers.declare(exercise, _unpack)
 
 @exercise.show_bug
 @exercise.mistake(
-    """Size has almost no effect on your prices. In a chain the one-hot encoder gets every column,
-    so each training size becomes a category, and a new size matches none of them.""",
+    """Size has almost no effect on your prices. In a pipeline, the one-hot encoder gets every
+    column. So each training size becomes a category, and a new size matches none of them.""",
     section="One object for everything",
 )
 def everything_one_hot(train: Table, test: Table) -> Array:
@@ -109,8 +115,9 @@ def everything_one_hot(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """The district goes into a straight-line model as a quantity, as if price rose steadily with
-    the district's number. It is a name, and needs a column for each value.""",
+    """Your linear model gets the district as a quantity. It then assumes that price changes
+    steadily with the number of the district. A district is a name, so it needs one column for
+    each value.""",
     section="Turning words into numbers",
 )
 def district_as_a_quantity(train: Table, test: Table) -> Array:

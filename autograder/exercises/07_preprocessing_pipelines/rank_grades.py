@@ -16,27 +16,27 @@ exercise = Exercise(
     rank_grades,
     title="Find the bug: Excellent is the worst",
     statement="""
-        `grades` is a Series of text, and `order` lists the possible grades from worst to best.
-        Return one number for each grade, shape `(m,)`: 0 for the worst in `order`, 1 for the
-        next, and so on. A gap, or a word that is not in `order`, gets -1. Some grades in `order`
-        may not occur.
+        `grades` is a Series of text. `order` lists the possible grades, from worst to best.
+        Return one number for each grade, with shape `(m,)`. The worst grade in `order` gets 0,
+        the next gets 1, and so on. A missing value, or a word that is not in `order`, gets -1.
+        Some grades in `order` may not appear in `grades`.
 
         With the order `["low", "medium", "high"]`, the grades high, low, huge give 2, 0, -1.
 
-        The code below runs without complaint, and a model trained on its output believes that
-        Excellent heating is the worst kind. Mend it, and then write it again without scikit-learn.
+        The code below raises no error. But it gives Excellent heating the lowest number. Fix
+        it, and then write it again without scikit-learn.
     """,
     results=[Result("ranks")],
     hints=[
-        "One of the two arguments is never used. So where does the encoder get its order from?",
-        """Left alone, the encoder sorts the words that it happens to see. It can be given the list,
-        or you can look each grade up yourself.""",
-        """Pair each word in the order with its position, look every grade up, and replace whatever
-        was not found with -1.""",
+        "One of the two arguments is never used. So how does the encoder choose its order?",
+        """By default, the encoder sorts the words that it sees. You can give it the list, or
+        you can look up each grade yourself.""",
+        """Pair each word in `order` with its position. Look up every grade. Use -1 for any
+        grade that is not found.""",
     ],
     reasoning="""
-        The order is knowledge about the world, so nothing is learnt from the data. map leaves NaN
-        for anything that is not in the dictionary, which covers gaps and unlisted words alike.
+        The order is given, so nothing is learned from the data. map returns NaN for anything
+        that is not in the dictionary. This handles both missing values and unlisted words.
     """,
 )
 
@@ -55,12 +55,13 @@ def given_order(rng: Rng) -> Cases:
         yield case(_column(rng, [*order, *order[1:]]), order)
 
 
-@exercise.part("absent grades, unlisted words and gaps", points=2)
+@exercise.part("absent grades, unlisted words and missing values", points=2)
 def untidy(rng: Rng) -> Cases:
     yield case(_column(rng, [GRADES[rng.integers(1, 5)]]), GRADES)
     for order in ORDERS:
         yield case(_column(rng, [order[0], order[-1], "other"]), order)
         yield case(_column(rng, [*order[1:], None]), order)
+    yield case(_column(rng, [None, None]), GRADES, note="every grade is missing")
 
 
 @exercise.right
@@ -82,8 +83,8 @@ UNSEEN = "Unseen categories"
 
 @exercise.show_bug
 @exercise.mistake(
-    """Your ranks are in alphabetical order. An encoder does not know what the words mean: unless
-    it is given their order, it sorts them.""",
+    """Your ranks are in alphabetical order. An encoder does not know what the words mean. If
+    you do not give it their order, it sorts them.""",
     section=SECTION,
 )
 def alphabetical(grades: Table, order: list[str]) -> Array:
@@ -105,7 +106,7 @@ def counted_from_one(grades: Table, order: list[str]) -> list[int]:
 
 
 @exercise.mistake(
-    "Your ranks run from best to worst. The first grade in `order` is the worst, and gets 0.",
+    "Your ranks go from best to worst. The first grade in `order` is the worst, and gets 0.",
     section=SECTION,
 )
 def best_first(grades: Table, order: list[str]) -> list[int]:
@@ -113,7 +114,8 @@ def best_first(grades: Table, order: list[str]) -> list[int]:
 
 
 @exercise.mistake(
-    "A gap or an unlisted word comes out as NaN, which most models refuse. It should be -1.",
+    """A missing value or an unlisted word becomes NaN, which most models cannot use. It should
+    become -1.""",
     section=UNSEEN,
 )
 def unlisted_left_nan(grades: Table, order: list[str]) -> Table:
@@ -121,7 +123,8 @@ def unlisted_left_nan(grades: Table, order: list[str]) -> Table:
 
 
 @exercise.mistake(
-    "A gap or an unlisted word comes out as 0, so it passes for the worst grade. It should be -1.",
+    """A missing value or an unlisted word becomes 0, so it looks like the worst grade. It
+    should become -1.""",
     section=UNSEEN,
 )
 def unlisted_as_worst(grades: Table, order: list[str]) -> Table:
@@ -129,8 +132,9 @@ def unlisted_as_worst(grades: Table, order: list[str]) -> Table:
 
 
 @exercise.mistake(
-    """Full sets of listed grades work, and untidy ones do not. The usual cause is having no plan
-    for a gap or for a word that is not in `order`.""",
+    """Your function works when every listed grade appears and there are no other values. It
+    fails on other inputs. The usual cause is that it does not handle a missing value, or a word
+    that is not in `order`.""",
     section=UNSEEN,
     by_symptom=True,
 )
@@ -139,8 +143,8 @@ def unlisted_raises(grades: Table, order: list[str]) -> Array:
 
 
 @exercise.mistake(
-    """You ranked only the grades that occur, so a grade's number depends on its batch. Its
-    position in the whole of `order` is what counts.""",
+    """You ranked only the grades that appear, so the number for a grade depends on its batch.
+    Use its position in the whole of `order`.""",
     section=SECTION,
 )
 def only_those_present(grades: Table, order: list[str]) -> list[int]:
@@ -149,7 +153,8 @@ def only_those_present(grades: Table, order: list[str]) -> list[int]:
 
 
 @exercise.mistake(
-    "Your ranks are right, but they form a one-column table, as an encoder returns it. Flatten it.",
+    """Your ranks are right, but they are in a table with one column, as an encoder returns
+    them. Return a one-dimensional result.""",
     section=SECTION,
 )
 def left_as_a_column(grades: Table, order: list[str]) -> Array:
