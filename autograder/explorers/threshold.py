@@ -58,12 +58,14 @@ def figure() -> vega.Spec:
             1.5,
             grid=False,
             values=[0, 1],
-            encode={"labels": {"update": {"text": vega.live("['Clear', 'Flagged'][datum.value]")}}},
+            encode={
+                "labels": {"update": {"text": vega.live("['Not flagged', 'Flagged'][datum.value]")}}
+            },
         ),
-        vega.rows_axis(["Healthy", "Disease"]),
+        vega.rows_axis(["Healthy", "Ill"]),
     )
     for row, column, name, people in [
-        (0, 0, "rightly cleared (TN)", "10000 * (1 - ill) - false_alarms"),
+        (0, 0, "true negatives (TN)", "10000 * (1 - ill) - false_alarms"),
         (0, 1, "false alarms (FP)", "false_alarms"),
         (1, 0, "missed (FN)", "10000 * ill - found"),
         (1, 1, "found (TP)", "found"),
@@ -83,9 +85,9 @@ def figure() -> vega.Spec:
     curves = vega.Panel(
         "Precision and recall at every threshold",
         [
-            "Precision {precision:.1%}: the share of the flagged who are ill",
-            "Recall {recall:.1%}: the share of the ill who are flagged",
-            "Both are worked out before the counts are rounded.",
+            "Precision {precision:.1%}: the share of flagged people who are ill",
+            "Recall {recall:.1%}: the share of ill people who are flagged",
+            "Both are calculated before the counts are rounded.",
         ],
         vega.axis("Threshold on the predicted probability", 0, 1),
         vega.axis("Precision or recall", 0, 1, format=".0%"),

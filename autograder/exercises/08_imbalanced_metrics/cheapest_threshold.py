@@ -25,32 +25,35 @@ exercise = Exercise(
     cheapest_threshold,
     title="The cheapest threshold",
     statement="""
-        The lesson tried a grid of thresholds, which can step over the best one. Search exactly.
+        The lesson tried equally spaced thresholds, so it could miss the best one. Write an
+        exact search.
 
-        `y_true` is a 1-D integer array of 0 and 1. `scores` has the same shape, and holds numbers
-        from 0 up to but not including 1, perhaps repeated. A threshold flags every row whose score
-        is **at or above** it. Each miss costs `miss_cost` and each false alarm `alarm_cost`; both
-        are positive.
+        `y_true` is a 1-D integer array of 0 and 1. `scores` has the same shape, and holds
+        numbers from 0 up to but not including 1. Scores may repeat. A threshold flags every row
+        whose score is **at or above** it. Each miss costs `miss_cost` and each false alarm
+        costs `alarm_cost`. Both costs are positive.
 
-        The candidates are each of the scores, and `1.0`, which flags nobody. Return
-        `(threshold, cost)`: the candidate with the lowest total cost, and that total. If several
-        tie, return the **highest** of them.
+        The candidate thresholds are all the scores, and also `1.0`, which flags nobody. Return
+        `(threshold, cost)`: the candidate with the lowest total cost, and that total. If
+        several candidates have the lowest cost, return the **highest** of them.
 
         For `y_true = [0, 1, 0, 1]`, `scores = [0.1, 0.3, 0.4, 0.9]`, `miss_cost = 5` and
         `alarm_cost = 2`, the result is `(0.3, 2)`.
     """,
     results=[Result("threshold"), Result("cost", floor=1)],
     hints=[
-        "Solve it for one threshold first: who is flagged, and what do the errors cost in total?",
-        """Decisions change only when the threshold passes a score, so the scores and 1.0 cover
-        every possibility. The order in which you try them can settle the ties for you.""",
+        """Solve it for one threshold first. Who is flagged, and what is the total cost of the
+        errors?""",
+        """Decisions change only when the threshold passes a score. So you only need to try the
+        scores and 1.0. If you try them in a good order, equal costs need no extra code.""",
         """Start with 1.0 as the best so far. Go through the distinct scores from the highest down,
         counting misses and false alarms at each. Replace the best only when the cost is strictly
         lower.""",
     ],
     reasoning="""
-        Going down from flagging nobody, and moving only for a strictly lower cost, leaves the
-        highest of any tied thresholds. Comparing with the threshold keeps equal scores together.
+        The search starts with flagging nobody, and changes its choice only for a lower cost. So
+        among thresholds with equal cost, it keeps the highest. Comparing every score with the
+        threshold gives equal scores the same decision.
     """,
 )
 
@@ -77,7 +80,7 @@ def choose(
     return thresholds[pick(costs)], costs[pick(costs)]
 
 
-@exercise.part("one clear winner", points=2)
+@exercise.part("one threshold is clearly the best", points=2)
 def ordinary(rng: Rng) -> Cases:
     yield case(*ranked(rng, *"100100"), 5, 2)
     yield case(*ranked(rng, *"110101000"), 1, 4)
@@ -107,10 +110,13 @@ def ties(rng: Rng) -> Cases:
 
 @exercise.part("flagging nobody, or everyone")
 def extremes(rng: Rng) -> Cases:
-    yield case(*ranked(rng, *"0010"), 3, 2, note="no flag is worth its cost")
-    yield case(*ranked(rng, *"10001"), 20, 1, note="a miss is very dear")
+    yield case(*ranked(rng, *"0010"), 3, 2, note="flagging nobody is cheapest")
+    yield case(*ranked(rng, *"10001"), 20, 1, note="a miss is very expensive")
     yield case(*ranked(rng, *"000000"), 9, 1, note="nobody is positive")
-    yield case(*ranked(rng, *"011000"), 1, 2, note="a flag only breaks even")
+    yield case(*ranked(rng, *"011000"), 1, 2, note="flagging costs the same as flagging nobody")
+    yield case(*ranked(rng, *"111"), 2, 1, note="everyone is positive")
+    y_true, scores = ranked(rng, *"1001")
+    yield case(y_true, np.where(scores == scores.min(), 0, scores), 5, 1, note="one score is 0")
 
 
 @exercise.right
@@ -130,8 +136,8 @@ SECTION = "Choosing a threshold"
 
 
 @exercise.mistake(
-    """The two costs have changed places. A miss is a positive that is not flagged; a false alarm is
-    a negative that is.""",
+    """You swapped the two costs. A miss is a positive that is not flagged. A false alarm is a
+    negative that is flagged.""",
     section="The confusion matrix",
 )
 def costs_swapped(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -139,8 +145,8 @@ def costs_swapped(y_true: Array, scores: Array, miss: float, alarm: float) -> Ch
 
 
 @exercise.mistake(
-    """You flag only the scores above the threshold. A score equal to the threshold is flagged too,
-    so your answer is one candidate too low.""",
+    """You flag only the scores above the threshold, so your threshold is too low. A score that
+    equals the threshold must also be flagged.""",
     section="Scores and thresholds",
 )
 def strictly_above(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -149,7 +155,7 @@ def strictly_above(y_true: Array, scores: Array, miss: float, alarm: float) -> C
 
 
 @exercise.mistake(
-    "You count every error as 1. Weight the misses and the false alarms by their costs.",
+    "You give every error a cost of 1. Multiply the misses and the false alarms by their costs.",
     section=SECTION,
 )
 def costs_ignored(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -157,7 +163,7 @@ def costs_ignored(y_true: Array, scores: Array, miss: float, alarm: float) -> Ch
 
 
 @exercise.mistake(
-    "Your cost is the mean for each row. Return the total over all the rows.",
+    "Your cost is the mean cost per row. Return the total for all the rows.",
     section=SECTION,
 )
 def mean_cost(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -166,8 +172,9 @@ def mean_cost(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice
 
 
 @exercise.mistake(
-    """Your threshold comes from the formula of the two costs. That is the best on average if the
-    scores are true probabilities. Here, search for the best on these rows.""",
+    """Your threshold comes from the formula with the two costs. If the scores are accurate
+    probabilities, it is the best threshold on average. Here, search for the best threshold on
+    these rows.""",
     section=SECTION,
 )
 def formula(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -175,8 +182,8 @@ def formula(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
 
 
 @exercise.mistake(
-    """Your threshold comes from a grid of hundredths, which can step over the best one. The
-    candidates are the scores themselves, and 1.0.""",
+    """You tried thresholds in steps of 0.01, which can miss the best one. The candidates are
+    the scores themselves, and 1.0.""",
     section=SECTION,
 )
 def grid(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -189,7 +196,7 @@ def rising_grid(y_true: Array, scores: Array, miss: float, alarm: float) -> Choi
 
 
 @exercise.mistake(
-    "You chose the dearest threshold. A cost is better when it is lower.",
+    "You chose the threshold with the highest cost. Choose the one with the lowest cost.",
     section=SECTION,
 )
 def dearest(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -197,8 +204,8 @@ def dearest(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
 
 
 @exercise.mistake(
-    """Where costs tie, you return the lowest threshold. Return the highest, which flags the fewest
-    people for the same cost.""",
+    """When costs are equal, you return the lowest threshold. Return the highest, which flags
+    the fewest people for the same cost.""",
     section=SECTION,
 )
 def lowest_of_tied(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -206,8 +213,8 @@ def lowest_of_tied(y_true: Array, scores: Array, miss: float, alarm: float) -> C
 
 
 @exercise.mistake(
-    """Where costs tie, your choice depends on the order of the rows. The scores do not come sorted:
-    return the highest of the tied thresholds, wherever it stands.""",
+    """When costs are equal, your choice depends on the order of the rows. The scores are not
+    sorted. Return the highest of the thresholds with equal cost.""",
     section=SECTION,
 )
 def tie_by_position(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -220,8 +227,8 @@ def last_of_tied(y_true: Array, scores: Array, miss: float, alarm: float) -> Cho
 
 
 @exercise.mistake(
-    """You never try flagging nobody. When the top scores are false alarms, a threshold of 1.0 can
-    be the cheapest.""",
+    """You never try flagging nobody. If the highest scores belong to negatives, a threshold of
+    1.0 can be the cheapest.""",
     section=SECTION,
 )
 def always_flags(y_true: Array, scores: Array, miss: float, alarm: float) -> Choice:
@@ -229,9 +236,9 @@ def always_flags(y_true: Array, scores: Array, miss: float, alarm: float) -> Cho
 
 
 @exercise.mistake(
-    """Repeated scores or tied costs go wrong. One cause is a running total that flags rows one at a
-    time: a threshold flags all the rows that share a score, or none. Another is the rule for
-    ties.""",
+    """Your function fails on repeated scores or on equal costs. One possible cause is a running
+    total that flags one row at a time. A threshold must flag all the rows with the same score,
+    or none of them. Another possible cause is your rule for equal costs.""",
     section="Scores and thresholds",
     by_symptom=True,
 )

@@ -16,32 +16,35 @@ def precision_at_prevalence(y_true: Array, y_pred: Array, prevalences: Array) ->
 
 exercise = Exercise(
     precision_at_prevalence,
-    title="Take the test somewhere else",
+    title="The same test in another place",
     statement="""
-        A test was tried in a study, and is to be used in places where the illness is more or less
-        common. Assume that it will flag the same share of the ill, and the same share of the
-        healthy, as it did in the study.
+        A test was tried in a study. It will now be used in places where the illness is more
+        common or less common. Assume that it flags the same share of ill people, and the same
+        share of healthy people, as in the study.
 
-        `y_true` and `y_pred` are the study's labels and flags: 1-D integer arrays of 0 and 1, with
-        at least one healthy person and one true positive. `prevalences` is a 1-D array of shares
-        strictly between 0 and 1. Return an array of the same shape: the precision to expect at each
-        prevalence. Small precisions must be as accurate, for their size, as large ones.
+        `y_true` and `y_pred` are the labels and the flags from the study. They are 1-D integer
+        arrays of 0 and 1, with at least one healthy person and one true positive. `prevalences`
+        is a 1-D array of numbers above 0 and below 1. Return an array of the same shape, with
+        the expected precision at each prevalence. Do not round: even a tiny precision must be
+        correct to one part in a million.
 
-        If the study flagged 3 of 4 ill people and 1 of 4 healthy ones, then the prevalences
-        `[0.5, 0.1]` give `[0.75, 0.25]`.
+        For example, the study flagged 3 of 4 ill people and 1 of 4 healthy people. Then the
+        prevalences `[0.5, 0.1]` give `[0.75, 0.25]`.
     """,
     results=[Result("precisions", per_entry=True)],
     hints=[
-        "Two numbers travel with the test, and precision is not one of them. Which are they?",
-        """Picture a population of size 1. What share of it is ill and flagged? What share is
-        healthy and flagged?""",
-        """From the study, get the share flagged among the ill and among the healthy. Weight the
-        first by the prevalence and the second by the rest of the population. Precision is the first
-        product's share of the two.""",
+        """Two numbers stay the same in every place, and precision is not one of them. Which are
+        they?""",
+        """Think of the whole population in the new place. What share of it is ill and flagged?
+        What share is healthy and flagged?""",
+        """From the study, calculate the share of ill people who are flagged, and multiply it by
+        the prevalence. Calculate the share of healthy people who are flagged, and multiply it
+        by one minus the prevalence. Precision is the first product divided by the sum of both.""",
     ],
     reasoning="""
-        Rates within a class do not depend on how large the class is, so they carry over. Weighting
-        each by its class's new size rebuilds the flagged column of the confusion matrix.
+        The share of a class that is flagged does not depend on the size of that class. So it is
+        the same in the new place. Multiplying each share by the new size of its class gives the
+        "flagged" column of the new confusion matrix.
     """,
 )
 
@@ -58,7 +61,8 @@ def ordinary(rng: Rng) -> Cases:
 def extremes(rng: Rng) -> Cases:
     prevalences = np.array([rng.integers(1, 10) / 1e7, 0.02, 0.999])
     yield case(*decisions(rng, 2, 1, 0, 2), prevalences, note="the test misses nobody")
-    yield case(*decisions(rng, 3, 0, 2, 1), prevalences, note="the test raises no false alarm")
+    yield case(*decisions(rng, 3, 0, 2, 1), prevalences, note="the test has no false alarms")
+    yield case(*decisions(rng, 0, 3, 0, 2), prevalences, note="the test flags everyone")
     yield case(*decisions(rng, *rng.integers([30, 1, 1, 5], [50, 4, 4, 9])), prevalences)
 
 
@@ -88,8 +92,9 @@ SECTION = "Prevalence"
 
 
 @exercise.mistake(
-    """You return the study's own precision everywhere. It holds only at the study's prevalence:
-    rebuild the numbers found and falsely flagged for each new one.""",
+    """You return the precision of the study for every prevalence. That value is right only at
+    the prevalence of the study. For each new prevalence, calculate the true positives and the
+    false alarms again.""",
     section=SECTION,
 )
 def unchanged(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -97,8 +102,8 @@ def unchanged(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
 
 
 @exercise.mistake(
-    """You used the specificity where the false alarms belong. Specificity is the share of healthy
-    people who are not flagged; the false alarms are the rest.""",
+    """You used the specificity instead of the false-alarm rate. Specificity is the share of
+    healthy people who are not flagged. The false alarms are the other healthy people.""",
     section=SECTION,
 )
 def specificity_for_alarms(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -107,8 +112,8 @@ def specificity_for_alarms(y_true: Array, y_pred: Array, prevalences: Array) -> 
 
 
 @exercise.mistake(
-    """You weighted the study's counts, or their shares of a common total. Those still carry the
-    study's own prevalence. Turn each into a share of its own class first.""",
+    """You used the counts from the study, or their shares of one common total. These still
+    depend on the prevalence of the study. First divide each count by the size of its own class.""",
     section=SECTION,
 )
 def counts_for_rates(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -117,8 +122,8 @@ def counts_for_rates(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
 
 
 @exercise.mistake(
-    """Your false-alarm rate is a share of the wrong group. It should be the false alarms as a share
-    of the healthy people.""",
+    """Your false-alarm rate is a share of the wrong group. Divide the false alarms by the
+    number of healthy people.""",
     section=SECTION,
 )
 def alarm_denominator(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -133,8 +138,8 @@ def alarms_among_flagged(y_true: Array, y_pred: Array, prevalences: Array) -> Ar
 
 
 @exercise.mistake(
-    """You applied the false-alarm rate to the whole population. Only the healthy share of it can
-    raise a false alarm.""",
+    """You applied the false-alarm rate to the whole population. Only healthy people can be
+    false alarms.""",
     section=SECTION,
 )
 def everyone_healthy(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -143,8 +148,9 @@ def everyone_healthy(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
 
 
 @exercise.mistake(
-    """You scaled the study's precision in proportion to the prevalence, which can take it past 1.
-    The numbers found and falsely flagged scale that way, but their ratio does not.""",
+    """You multiplied the precision of the study in proportion to the prevalence. This can give
+    a value above 1. Calculate the true positives and the false alarms separately, and then the
+    precision.""",
     section=SECTION,
 )
 def proportional(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -157,8 +163,8 @@ def times_prevalence(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
 
 
 @exercise.mistake(
-    """You return the share of everyone who is both ill and flagged. Precision is a share of the
-    flagged, false alarms included.""",
+    """You return the share of all people who are both ill and flagged. Precision is a share of
+    the flagged people, including the false alarms.""",
     section=SECTION,
 )
 def not_among_flagged(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -166,8 +172,9 @@ def not_among_flagged(y_true: Array, y_pred: Array, prevalences: Array) -> Array
 
 
 @exercise.mistake(
-    """Your two rates are shares of the flagged and of the unflagged. They should be shares of the
-    ill and of the healthy: check which array picks the rows, and which error is which.""",
+    """Your two rates are shares of the flagged people and of the people who are not flagged.
+    They should be shares of the ill people and of the healthy people. Check which array selects
+    the rows, and check that you have not swapped the two kinds of error.""",
     section="Precision and recall",
 )
 def truth_and_flags_swapped(y_true: Array, y_pred: Array, prevalences: Array) -> Array:
@@ -175,8 +182,8 @@ def truth_and_flags_swapped(y_true: Array, y_pred: Array, prevalences: Array) ->
 
 
 @exercise.mistake(
-    """You used the study's precision where its recall belongs. The rate that travels with the test
-    is the share of the ill who are flagged.""",
+    """You used the precision of the study instead of its recall. The rate that stays the same
+    is the share of ill people who are flagged.""",
     section="Precision and recall",
 )
 def precision_for_recall(y_true: Array, y_pred: Array, prevalences: Array) -> Array:

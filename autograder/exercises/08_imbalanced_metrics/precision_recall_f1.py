@@ -22,28 +22,30 @@ exercise = Exercise(
     precision_recall_f1,
     title="Precision, recall and F1",
     statement="""
-        The lesson started from a finished table of counts. Start from the labels.
+        The lesson started from a table of counts. Here you start from the labels.
 
-        `y_true` and `y_pred` are 1-D arrays of one length, at least 1. They hold 0 and 1, as
-        integers or floats, and 1 is the positive class. Either array may hold one label only.
-        Return `(precision, recall, f1)`, three numbers between 0 and 1. A score whose formula
-        would divide by zero is `0.0`.
+        `y_true` and `y_pred` are 1-D arrays of the same length, which is at least 1. They hold
+        0 and 1, as integers or floats, and 1 is the positive class. Either array may contain
+        only one of the two labels. Return `(precision, recall, f1)`, three numbers between 0
+        and 1. If the formula for a metric would divide by zero, return `0.0` for that metric.
 
-        For `y_true = [1, 1, 1, 0, 0]` and `y_pred = [1, 0, 0, 1, 0]`, the result is
-        `(1/2, 1/3, 0.4)`. Do the counting yourself: it is what makes the definitions stick.
+        For `y_true = [1, 1, 1, 0, 0]` and `y_pred = [1, 0, 0, 1, 0]`, the result is `(1/2, 1/3,
+        0.4)`. Do the counting yourself, without scikit-learn. This helps you to remember the
+        definitions.
     """,
     results=[Result("precision"), Result("recall"), Result("f1")],
     hints=[
-        "All three scores come from three counts. Which cell of the confusion matrix is unused?",
-        """Comparing an array with 1 gives an array of booleans. `&` combines two of them, each in
-        brackets, and summing one counts its True entries.""",
-        """Count the true positives, the flagged and the ill. Divide the first by each of the other
-        two, and take the harmonic mean. Each of these three divisions can meet a zero: decide what
-        to return before you divide.""",
+        """All three metrics come from three counts. Which cell of the confusion matrix is not
+        used?""",
+        """Comparing an array with 1 gives an array of booleans. `&` combines two comparisons,
+        if each is in brackets. The sum of an array of booleans is its number of True entries.""",
+        """Count the true positives, the flagged rows and the positive rows. Divide the first
+        count by each of the other two, and take the harmonic mean. Each of these three
+        divisions could be a division by zero, so check before you divide.""",
     ],
     reasoning="""
-        With no true positive, every score is either 0 or undefined, so one guard covers all three
-        divisions. With at least one, none of the denominators can be 0.
+        With no true positive, every metric is either 0 or undefined. So one check handles all
+        three divisions. With at least one true positive, no denominator can be 0.
     """,
 )
 
@@ -57,7 +59,7 @@ def ordinary(rng: Rng) -> Cases:
     yield case(*decisions(rng, tn=0, fp=1, fn=2, tp=2))
 
 
-@exercise.part("undefined scores, and one label only")
+@exercise.part("undefined metrics, and one label only")
 def undefined(rng: Rng) -> Cases:
     few = int(rng.integers(2, 5))
     yield case(*decisions(rng, few, 0, 1, 0), note="nobody is flagged")
@@ -67,6 +69,7 @@ def undefined(rng: Rng) -> Cases:
     yield case(*decisions(rng, 0, 0, 0, few + 2), note="every label is 1")
     yield case(*decisions(rng, 0, few + 3, 0, 2), note="everyone is flagged")
     yield case(*decisions(rng, 0, 0, few + 2, 3), note="everyone is positive")
+    yield case(*decisions(rng, 0, 0, 0, 1), note="there is only one row")
 
 
 @exercise.part("labels stored as floats")
@@ -112,9 +115,9 @@ COUNTS, SHARES, MEANS = "The confusion matrix", "Precision and recall", "F1 and 
 
 
 @exercise.mistake(
-    """Precision and recall have changed places. Precision divides by the flagged and recall by the
-    truly positive. Check which error you call a false positive, and the order of your arguments
-    and results.""",
+    """You swapped precision and recall. Precision divides by the number of flagged rows. Recall
+    divides by the number of positive rows. Check which error you call a false positive. Also
+    check the order of your arguments and results.""",
     section=SHARES,
 )
 def swapped(y_true: Array, y_pred: Array) -> Scores:
@@ -122,8 +125,8 @@ def swapped(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """These scores treat the true negatives as the true positives. Label 1 is the positive class,
-    and scikit-learn's confusion matrix begins with the true negatives.""",
+    """These results treat the true negatives as the true positives. Label 1 is the positive
+    class, and scikit-learn's confusion matrix begins with the true negatives.""",
     section=COUNTS,
 )
 def wrong_corner(y_true: Array, y_pred: Array) -> Scores:
@@ -137,8 +140,8 @@ def unpacked_with_tp_first(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """You counted every correct prediction as a true positive. A true positive is a row where both
-    labels are 1; where both are 0, it is a true negative.""",
+    """You counted every correct prediction as a true positive. A true positive is a row where
+    both labels are 1. A row where both are 0 is a true negative.""",
     section=COUNTS,
 )
 def all_matches(y_true: Array, y_pred: Array) -> Scores:
@@ -153,7 +156,7 @@ def all_matches_over_totals(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    "One of your scores is the accuracy. None of the three gives credit for a true negative.",
+    "One of your results is the accuracy. None of the three metrics uses the true negatives.",
     section=SHARES,
 )
 def accuracy(y_true: Array, y_pred: Array) -> Scores:
@@ -166,8 +169,8 @@ def accuracy_for_f1(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """One of your scores is the specificity, the share of negatives left unflagged. Neither
-    precision nor recall uses the true negatives.""",
+    """One of your results is the specificity, which is the share of negatives that are not
+    flagged. Neither precision nor recall uses the true negatives.""",
     section=SHARES,
 )
 def specificity(y_true: Array, y_pred: Array) -> Scores:
@@ -182,8 +185,8 @@ def specificity_for_precision(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """Your recall's denominator includes the true negatives. It should count only the rows that
-    are truly positive: those found and those missed.""",
+    """The denominator of your recall includes the true negatives. It should count only the
+    positive rows: the true positives and the false negatives.""",
     section=SHARES,
 )
 def recall_denominator(y_true: Array, y_pred: Array) -> Scores:
@@ -227,8 +230,8 @@ def half_f1(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """Your F1 divides by one term and then adds the other. Division binds tighter than addition, so
-    a denominator that is a sum needs brackets.""",
+    """Your F1 divides by one term, and then adds the other. Python divides before it adds, so
+    put brackets around the sum in the denominator.""",
     section=MEANS,
 )
 def missing_brackets(y_true: Array, y_pred: Array) -> Scores:
@@ -237,8 +240,8 @@ def missing_brackets(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """Your F1 is the true positives over the true positives and both errors. Written in counts, F1
-    counts the true positives twice, above and below the line.""",
+    """You divide the true positives by the sum of the true positives and both kinds of error.
+    In F1, the true positives count twice, in both the numerator and the denominator.""",
     section=MEANS,
 )
 def jaccard(y_true: Array, y_pred: Array) -> Scores:
@@ -247,8 +250,8 @@ def jaccard(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """You averaged the scores of both classes, which lets the common class hide the rare one. Score
-    label 1 alone.""",
+    """You averaged the metrics of both classes. The common class can then hide a poor result
+    for the rare class. Calculate the metrics only for label 1.""",
     section=SHARES,
 )
 def averaged_classes(y_true: Array, y_pred: Array, weight: float = 0.5) -> Array:
@@ -267,9 +270,9 @@ def micro_average(y_true: Array, y_pred: Array) -> list[float]:
 
 
 @exercise.mistake(
-    """A division by zero is not guarded. Precision meets one when nobody is flagged, recall when
-    nobody is positive, and F1 when both are 0. Such a score should be 0.0. (NumPy's numbers give
-    NaN there, and raise no exception for you to catch.)""",
+    """You divide by zero. This happens for precision when nobody is flagged, for recall when
+    nobody is positive, and for F1 when both are 0. Return 0.0 for such a metric. (With NumPy
+    numbers, 0/0 gives NaN. It raises no exception, so `try` does not help.)""",
     section=SHARES,
 )
 def unguarded(y_true: Array, y_pred: Array) -> Scores:
@@ -298,8 +301,8 @@ def only_recall_guarded(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """F1 divides by zero when precision and recall are both 0. It needs a guard of its own, and
-    should then be 0.0.""",
+    """F1 divides by zero when precision and recall are both 0. Check for this case too, and
+    return 0.0.""",
     section=MEANS,
 )
 def unguarded_f1(y_true: Array, y_pred: Array) -> Scores:
@@ -314,8 +317,8 @@ def unguarded_f1_of_floats(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """You return 1 for a score that is 0/0. Raising no false alarm by flagging nobody is not
-    perfect precision: an undefined score should be 0.0.""",
+    """You return 1 for a metric that is 0/0. A model that flags nobody does not have perfect
+    precision. Return 0.0 for an undefined metric.""",
     section=SHARES,
 )
 def undefined_is_perfect(y_true: Array, y_pred: Array) -> Scores:
@@ -330,9 +333,9 @@ def only_precision_is_perfect(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """Ordinary labels pass, but not those that leave a count at 0. One cause is a table of counts
-    from scikit-learn or pandas, which has no row or column for a label that never occurs. Another
-    is a 0/0 that does not end as 0.0.""",
+    """Ordinary labels pass, but labels for which a count is 0 do not. One possible cause is a
+    table of counts from scikit-learn or pandas. It has no row or column for a label that never
+    appears. Another possible cause is a 0/0 that does not become 0.0.""",
     section=COUNTS,
     by_symptom=True,
 )
@@ -342,8 +345,8 @@ def one_cell_matrix(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """Your scores are slightly low, as when a small constant is added to every denominator. That
-    changes scores that were well defined. Treat a zero denominator as a case of its own.""",
+    """Your results are slightly too low. This happens when a small constant is added to every
+    denominator. Instead, check for a zero denominator, and handle it separately.""",
     section=SHARES,
 )
 def added_epsilon(y_true: Array, y_pred: Array, epsilon: float = 1e-6) -> Scores:
@@ -358,8 +361,9 @@ def larger_epsilon(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    """Your F1 is not divided by the sum of precision and recall, at least when that is below 1. A
-    guard that raises a denominator to 1 suits counts, but not shares.""",
+    """Your F1 is not divided by the sum of precision and recall, at least when that sum is
+    below 1. Taking the larger of a denominator and 1 works for counts. It does not work for
+    shares.""",
     section=MEANS,
 )
 def denominator_raised_to_one(y_true: Array, y_pred: Array) -> Scores:
@@ -368,7 +372,7 @@ def denominator_raised_to_one(y_true: Array, y_pred: Array) -> Scores:
 
 
 @exercise.mistake(
-    "Your scores are percentages. Return shares between 0 and 1.",
+    "Your results are percentages. Return shares between 0 and 1.",
     section=SHARES,
 )
 def percentages(y_true: Array, y_pred: Array) -> Array:
@@ -376,8 +380,9 @@ def percentages(y_true: Array, y_pred: Array) -> Array:
 
 
 @exercise.mistake(
-    """A whole array is being asked for one True or False. `and` does that, as do `if` and `&`
-    between bare comparisons. `&` combines arrays row by row, with each comparison in brackets.""",
+    """Your code uses a whole array where Python needs a single True or False. This happens with
+    `and`, with `if`, and with `&` between comparisons that have no brackets. To combine arrays
+    row by row, use `&`, and put each comparison in brackets.""",
     section=COUNTS,
 )
 def and_of_arrays(y_true: Array, y_pred: Array) -> Scores:

@@ -17,13 +17,14 @@ exercise = Exercise(
     threshold_for_recall,
     title="Find the bug: a threshold for a recall target",
     statement="""
-        A colleague wrote the function below. It always meets its recall target, and yet the clinic
-        that uses it is swamped. Find out why, and write one that works.
+        A colleague wrote the function below. It always reaches its recall target, but the
+        clinic gets far too many false alarms. Find out why, and write a function that works.
 
         `y_true` is a 1-D integer array of 0 and 1, with at least one 1. `scores` has the same
-        shape, and holds numbers of any sign, perhaps repeated. A threshold flags every row whose
-        score is **at or above** it. Return the **highest** threshold whose recall is **at least**
-        `target`, where `0 < target <= 1`. It is always one of the scores.
+        shape, and holds positive or negative numbers. Scores may repeat. A threshold flags
+        every row whose score is **at or above** it. Return the **highest** threshold whose
+        recall is **at least** `target`, where `0 < target <= 1`. This threshold is always one
+        of the scores.
 
         For `y_true = [0, 1, 0, 1, 1]` and `scores = [0.1, 0.3, 0.4, 0.6, 0.9]`, a target of 0.5
         gives 0.6, and a target of 0.7 gives 0.3.
@@ -31,14 +32,14 @@ exercise = Exercise(
     results=[Result("threshold")],
     hints=[
         "Run the colleague's code on the example, and print `recall`. What is its first entry?",
-        """`argmax` of booleans is the position of the first True. The curve starts at the lowest
-        threshold, where everyone is flagged, and recall falls from there.""",
+        """`argmax` of booleans is the position of the first True. The curve starts at the
+        lowest threshold, where everyone is flagged. Recall falls as the threshold rises.""",
         """Drop the last recall, which has no threshold. Keep the thresholds whose recall is at
         least the target, and return the largest of them.""",
     ],
     reasoning="""
-        The curve starts with a recall of 1, so the first match is always position 0, which flags
-        everyone. The useful threshold is the last match.
+        The curve starts with a recall of 1. So the first match is always at position 0, which
+        flags everyone. The right threshold is the last match.
     """,
 )
 
@@ -64,6 +65,8 @@ def edges(rng: Rng) -> Cases:
     y_true, scores = np.array([0, 1, 0, 1]), np.sort(rng.choice(np.arange(1, 99), 4, False)) / 100
     yield case(y_true, scores, 0.4)
     yield case(y_true[::-1], scores[::-1], 0.4)
+    yield case(*ranked(rng, *"1111"), 0.6, note="everyone is positive")
+    yield case(*ranked(rng, "0110"), 0.5, note="all the scores are equal")
 
 
 def curve(y_true: Array, scores: Array) -> tuple[Array, Array, Array]:
@@ -91,8 +94,8 @@ CURVE, TARGET = "The precision-recall curve", "A recall target"
 
 @exercise.show_bug
 @exercise.mistake(
-    """Your threshold is the lowest score, so it flags everyone. Many thresholds meet the
-    target, and you want the highest. If you use scikit-learn's curve, it starts at the lowest, with
+    """Your threshold is the lowest score, so it flags everyone. Many thresholds reach the
+    target, and you need the highest. scikit-learn's curve starts at the lowest threshold, with
     a recall of 1.""",
     section=CURVE,
 )
@@ -102,8 +105,8 @@ def first_match(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """Your threshold is one score too high: it is the first whose recall falls short of the target.
-    You want the last that still meets it.""",
+    """Your threshold is one score too high. It is the first threshold whose recall is below the
+    target. You need the last one that still reaches the target.""",
     section=TARGET,
 )
 def first_failure(y_true: Array, scores: Array, target: float) -> float:
@@ -112,8 +115,8 @@ def first_failure(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """Your threshold is one score too low. A score equal to the threshold is flagged. If you use
-    scikit-learn's curve, its extra recall is its last entry, not its first.""",
+    """Your threshold is one score too low. A score that equals the threshold is flagged. If you
+    use scikit-learn's curve, the recall with no threshold is the last entry, not the first.""",
     section=CURVE,
 )
 def one_too_low(y_true: Array, scores: Array, target: float) -> float:
@@ -122,8 +125,8 @@ def one_too_low(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """You chose the recall nearest to the target. The nearest may fall short of it, and several
-    thresholds may share it.""",
+    """You chose the recall that is nearest to the target. That recall may be below the target.
+    Also, several thresholds may have the same recall.""",
     section=TARGET,
 )
 def nearest_recall(y_true: Array, scores: Array, target: float) -> float:
@@ -132,8 +135,8 @@ def nearest_recall(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """Of the thresholds that meet the target, you chose the one with the best precision. That is
-    often the highest, but not always, and the highest is what was asked for.""",
+    """Among the thresholds that reach the target, you chose the one with the best precision.
+    That is not always the highest threshold. Return the highest.""",
     section=TARGET,
 )
 def best_precision(y_true: Array, scores: Array, target: float) -> float:
@@ -142,8 +145,8 @@ def best_precision(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """Only the edge cases fail. The usual cause is asking for a recall above the target: one that
-    equals it is enough.""",
+    """Only the edge cases fail. The usual cause is requiring a recall above the target. A
+    recall that equals the target is enough.""",
     section=TARGET,
     by_symptom=True,
 )
@@ -153,8 +156,8 @@ def strictly_above(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """The curve has one more recall than it has thresholds, so one cannot select from the other as
-    they are. The extra recall is the last.""",
+    """The curve has one more recall than thresholds. So you cannot use one array to select from
+    the other. The extra recall is the last entry.""",
     section=CURVE,
 )
 def unequal_lengths(y_true: Array, scores: Array, target: float) -> float:
@@ -163,8 +166,8 @@ def unequal_lengths(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """You found the match in a reversed array, and used its position in one that is not reversed.
-    Recall and thresholds must run the same way.""",
+    """You found a position in a reversed array, and used it in an array that is not reversed.
+    The recalls and the thresholds must be in the same order.""",
     section=CURVE,
 )
 def half_reversed(y_true: Array, scores: Array, target: float) -> float:
@@ -181,8 +184,8 @@ def position(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """Your threshold is a quantile of the positives' scores, interpolated between two of them. It
-    can miss the target. The answer is one of the scores themselves.""",
+    """Your threshold is a quantile of the scores of the positives, and lies between two of
+    these scores. It can miss the target. The answer is one of the scores themselves.""",
     section=TARGET,
 )
 def interpolated(y_true: Array, scores: Array, target: float) -> float:
@@ -209,8 +212,8 @@ def precision_for_recall(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """You round the number of positives to find downwards, which falls short of the target. Part of
-    a person has to count as a whole one.""",
+    """You round down the number of positives that must be found, so the recall is below the
+    target. Round this number up.""",
     section=TARGET,
 )
 def rounded_down(y_true: Array, scores: Array, target: float) -> float:
@@ -218,7 +221,8 @@ def rounded_down(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    "Your search never goes below 0. Scores need not be probabilities, and may all be negative.",
+    """Your search never goes below 0. Scores are not always probabilities, and they may all be
+    negative.""",
     section=TARGET,
 )
 def never_negative(y_true: Array, scores: Array, target: float) -> float:
@@ -226,8 +230,8 @@ def never_negative(y_true: Array, scores: Array, target: float) -> float:
 
 
 @exercise.mistake(
-    """By default `roc_curve` leaves out thresholds that do not change the shape of its curve, and
-    the one that you need can be among them.""",
+    """By default, `roc_curve` leaves out thresholds that do not change the shape of its curve.
+    It can leave out the threshold that you need.""",
     section=TARGET,
 )
 def roc_points_dropped(y_true: Array, scores: Array, target: float) -> float:
