@@ -34,12 +34,12 @@ def likelihood(finding: str, group: int) -> str:
 
 def figure() -> vega.Spec:
     evidence = vega.Panel(
-        "How likely each finding is, in each class",
+        "How likely each symptom is, in each class",
         [
             "Flu: prior {prior:.2f} × the four bars = {flu:.6~r}",
             "Not flu: prior {1 - prior:.2f} × the four bars = {other:.3~r}",
         ],
-        vega.axis("Probability of the finding, given the class", 0, 1.15, values=[0, 0.5, 1]),
+        vega.axis("Probability of the symptom, given the class", 0, 1.15, values=[0, 0.5, 1]),
         vega.rows_axis(["Temp.", "Cough", "Head-|ache", "Fatigue"]),
     )
     for row, finding in enumerate(COUNTS):
@@ -55,7 +55,7 @@ def figure() -> vega.Spec:
         "The answer at every prior, with α = {alpha:.1f}",
         ["{temperature}, cough {cough}, headache {headache}, fatigue {fatigue}", "{answer}"],
         vega.axis("Prior probability of flu", 0, 1),
-        vega.axis("Probability of flu, given the findings", -0.03, 1.03),
+        vega.axis("Probability of flu, given the symptoms", -0.03, 1.03),
     )
     diagonal: vega.Spec = {
         "x": 0,
@@ -68,16 +68,16 @@ def figure() -> vega.Spec:
     verdict.upright("prior")
     verdict.draw("rule", key="The prior alone", **diagonal)
     verdict.draw(
-        "line", "answers", "With the findings", x="datum.prior", y="datum.p", stroke=ORANGE
+        "line", "answers", "With the symptoms", x="datum.prior", y="datum.p", stroke=ORANGE
     )
     dot = vega.live("flu + other > 0 ? 60 : 0")
     verdict.draw("symbol", x="prior", y="flu / (flu + other) || 0", size=dot, fill=vega.INK)
 
     answer = vega.words("Probability of flu: {flu / (flu + other):.5f}")
     return vega.explorer(
-        "Naive Bayes for a patient with fever, a severe cough, headache and fatigue. Each finding "
-        "is far likelier with flu than without, so with add-one smoothing the probability of flu "
-        "is high at almost any prior.",
+        "Naive Bayes for a patient with fever, a severe cough, headache and fatigue. Each symptom "
+        "is much more likely with flu than without. So with a smoothing of 1, the probability "
+        "of flu is high for almost any prior.",
         [
             vega.slider("alpha", "Smoothing α", 1, 0, 10, 0.1),
             vega.slider("prior", "Prior probability of flu", 0.65, 0.01, 0.99, 0.01),

@@ -18,33 +18,35 @@ exercise = Exercise(
     bernoulli_log_scores,
     title="Score many scans, in logs",
     statement="""
-        Write the heart of `BernoulliNB`. A class's score is its prior times one likelihood for each
-        finding, whether that finding is present or absent.
+        Write the main calculation of `BernoulliNB`. The score of a class is its prior times one
+        likelihood for each finding. Absent findings also have a likelihood.
 
         - `X` has shape `(scans, findings)` and holds the integers 1 (present) and 0 (absent).
-        - `likelihoods` has shape `(classes, findings)`. It holds the chance that each finding is
-          **present** in each class, strictly between 0 and 1.
+        - `likelihoods` has shape `(classes, findings)`. It holds the chance that each finding
+          is **present** in each class. Every entry is above 0 and below 1.
         - `priors` has shape `(classes,)`. Its entries are positive and add up to 1.
 
         Return an array of shape `(scans, classes)`: the **natural log** of each score. Do not
-        divide by the total. There may be one scan, one finding, or so many findings that a score
-        itself is too small for a float.
+        divide by the total. There may be only one scan, or only one finding. There may also be
+        so many findings that the score itself is too small for a float.
 
-        For `X = [[1, 0]]`, `likelihoods = [[0.5, 0.2], [0.9, 0.7]]` and `priors = [0.75, 0.25]`,
-        the scores are 0.3 and 0.0675, so the result is about `[[-1.204, -2.696]]`.
+        For `X = [[1, 0]]`, `likelihoods = [[0.5, 0.2], [0.9, 0.7]]` and `priors = [0.75,
+        0.25]`, the scores are 0.3 and 0.0675, so the result is about `[[-1.204, -2.696]]`.
     """,
     results=[Result("log_scores")],
     hints=[
-        "Get the example's 0.3 on paper. What did the absent finding contribute?",
-        """The log of a product is the sum of the logs. Take the logs first, so that the product is
-        never formed.""",
-        """For each scan and class, start from the log of the prior. For each finding add the log of
-        its likelihood if it is present, and the log of one minus that if it is absent. Loops will
-        do, and so will two matrix products.""",
+        """Calculate the 0.3 in the example by hand. Which number did you use for the absent
+        finding?""",
+        """The log of a product is the sum of the logs. Take the logs first, so that you never
+        calculate the product.""",
+        """For each scan and class, start with the log of the prior. For each finding that is
+        present, add the log of its likelihood. For each finding that is absent, add the log of
+        one minus its likelihood. You can use loops, or two matrix products.""",
     ],
     reasoning="""
-        Multiplying by a row of 0s and 1s adds up the logs of just the findings that are present,
-        and `1 - X` does the same for the absent ones. No product is formed, so nothing underflows.
+        Multiplying by a row of 0s and 1s adds up the logs for the findings that are present. `1
+        - X` does the same for the absent findings. The likelihoods are never multiplied
+        together, so nothing underflows.
     """,
 )
 
@@ -62,6 +64,9 @@ def ordinary(rng: Rng) -> Cases:
     yield case(*problem(rng, scans=9, findings=5, classes=2))
     yield case(*problem(rng, scans=3, findings=3, classes=3))
     yield case(*problem(rng, scans=6, findings=1, classes=4))
+    _, likelihoods, priors = problem(rng, scans=2, findings=2, classes=2)
+    all_or_none = np.array([[0, 0], [1, 1]])
+    yield case(all_or_none, likelihoods, priors, note="one scan has no findings, and one has all")
 
 
 @exercise.part("scores too small for a float")
@@ -107,8 +112,8 @@ RULE, KINDS, LOGS = "Bayes' rule", "Four kinds of naive Bayes", "Log space"
 
 
 @exercise.mistake(
-    """You skip the absent findings, as the multinomial kind does. Here an absence is evidence too,
-    with a likelihood of one minus that of being present.""",
+    """You skip the absent findings, as the multinomial kind does. Here, an absent finding is
+    also evidence. Its likelihood is one minus the given likelihood.""",
     section=KINDS,
 )
 def absences_ignored(X: Array, likelihoods: Array, priors: Array) -> Array:
@@ -116,8 +121,8 @@ def absences_ignored(X: Array, likelihoods: Array, priors: Array) -> Array:
 
 
 @exercise.mistake(
-    """Present and absent have changed places. `likelihoods` holds the chance that a finding is
-    present, which is a 1 in `X`.""",
+    """You swapped present and absent. `likelihoods` holds the chance that a finding is present,
+    which is a 1 in `X`.""",
     section=KINDS,
 )
 def present_and_absent_swapped(X: Array, likelihoods: Array, priors: Array) -> Array:
@@ -133,13 +138,13 @@ def one_minus_the_log(X: Array, likelihoods: Array, priors: Array) -> Array:
     return absences_ignored(X, likelihoods, priors) + (1 - X) @ (1 - np.log(likelihoods)).T
 
 
-@exercise.mistake("The prior is missing. It is a factor of every score.", section=RULE)
+@exercise.mistake("The prior is missing. Every score includes the prior.", section=RULE)
 def no_prior(X: Array, likelihoods: Array, priors: Array) -> Array:
     return evidence(X, likelihoods)
 
 
 @exercise.mistake(
-    "You added the prior itself to a sum of logs. It needs its log taken, like every other factor.",
+    "You added the prior itself to a sum of logs. Add the log of the prior.",
     section=LOGS,
 )
 def prior_not_logged(X: Array, likelihoods: Array, priors: Array) -> Array:
@@ -161,7 +166,7 @@ def log_prior_multiplied(X: Array, likelihoods: Array, priors: Array) -> Array:
 
 
 @exercise.mistake(
-    "You count the prior once for each finding. It enters a score once.",
+    "You count the prior once for each finding. Count it only once in each score.",
     section="The naive step",
 )
 def prior_repeated(X: Array, likelihoods: Array, priors: Array) -> Array:
@@ -182,7 +187,7 @@ def no_logs(X: Array, likelihoods: Array, priors: Array) -> Array:
     return priors * factors(X, likelihoods).prod(axis=2)
 
 
-@exercise.mistake("Your logs are to base 2 or 10. Use the natural log.", section=LOGS)
+@exercise.mistake("Your logs use base 2 or 10. Use the natural log.", section=LOGS)
 def wrong_base(X: Array, likelihoods: Array, priors: Array) -> Array:
     return bernoulli_log_scores(X, likelihoods, priors) / np.log(10)
 
@@ -193,8 +198,8 @@ def base_two(X: Array, likelihoods: Array, priors: Array) -> Array:
 
 
 @exercise.mistake(
-    """You divided by the total, so these are the logs of the posteriors. Stop one step earlier, at
-    the scores.""",
+    """You divided by the total, so these are the logs of the posteriors. Return the logs of the
+    scores, without dividing.""",
     section=RULE,
 )
 def normalised(X: Array, likelihoods: Array, priors: Array) -> Array:
@@ -203,8 +208,9 @@ def normalised(X: Array, likelihoods: Array, priors: Array) -> Array:
 
 
 @exercise.mistake(
-    """Only the tiny scores fail. The usual cause is multiplying the likelihoods and taking the log
-    at the end, when the product has already underflowed to 0. Take the logs first, and add.""",
+    """Only the tiny scores fail. The usual cause is multiplying the likelihoods first, and
+    taking the log at the end. The product has then already underflowed to 0. Take the logs
+    first, and add them.""",
     section=LOGS,
     by_symptom=True,
 )
@@ -213,8 +219,8 @@ def log_taken_last(X: Array, likelihoods: Array, priors: Array) -> Array:
 
 
 @exercise.mistake(
-    """`~` flips booleans, but `X` holds integers, where it turns 0 and 1 into -1 and -2. Find the
-    absent findings by subtraction or by a comparison.""",
+    """`~` reverses booleans, but `X` holds integers. For integers, it turns 0 and 1 into -1 and
+    -2. Find the absent findings with a subtraction or a comparison.""",
     section=KINDS,
 )
 def tilde_of_integers(X: Array, likelihoods: Array, priors: Array) -> Array:
@@ -222,8 +228,8 @@ def tilde_of_integers(X: Array, likelihoods: Array, priors: Array) -> Array:
 
 
 @exercise.mistake(
-    """Every scan gets the same scores, as if all its findings were present. Let `X` choose between
-    a likelihood and one minus it.""",
+    """Every scan gets the same scores, as if all its findings were present. Use `X` to choose
+    between the likelihood and one minus the likelihood.""",
     section=KINDS,
 )
 def scans_ignored(X: Array, likelihoods: Array, priors: Array) -> Array:

@@ -14,33 +14,35 @@ def change_prior(posteriors: Array, old_priors: Array, new_priors: Array) -> Arr
 
 exercise = Exercise(
     change_prior,
-    title="Move a model without refitting it",
+    title="Change the prior without fitting again",
     statement="""
-        Another hospital sends you its model's answers. You have neither the model nor its data, and
-        the classes are mixed differently where you work. Assume that the likelihoods are the same
-        in both places, and correct the answers.
+        Another hospital sends you the probabilities from its model. You do not have the model
+        or its data. In your hospital, the classes have different priors. Assume that the
+        likelihoods are the same in both hospitals, and correct the probabilities.
 
-        `posteriors` has shape `(patients, classes)`, with two classes or more. Each row adds up to
-        1, and may hold zeros. They were computed with `old_priors`, which are all positive.
-        `new_priors` may hold zeros, but leaves every patient at least one possible class. Both have
-        shape `(classes,)` and add up to 1.
+        `posteriors` has shape `(patients, classes)`, with two classes or more. Each row adds up
+        to 1, and may hold zeros. These posteriors were calculated with `old_priors`, which are
+        all positive. `new_priors` may hold zeros, but every patient still has at least one
+        possible class. Both arrays of priors have shape `(classes,)` and add up to 1.
 
         Return the posteriors under `new_priors`, in the same shape as `posteriors`.
 
-        For `posteriors = [[0.2, 0.8]]`, `old_priors = [0.5, 0.5]` and `new_priors = [0.9, 0.1]`,
-        the result is `[[9/13, 4/13]]`.
+        For `posteriors = [[0.2, 0.8]]`, `old_priors = [0.5, 0.5]` and `new_priors = [0.9,
+        0.1]`, the result is `[[9/13, 4/13]]`.
     """,
     results=[Result("posteriors")],
     hints=[
-        "A posterior is a prior times a likelihood, over a total. Which of the three must change?",
-        """You cannot recover the likelihoods themselves, but you can up to one factor for each
-        patient. That factor cancels when you divide by the total.""",
-        """Divide each class's column by its old prior, and multiply it by its new one. The rows no
-        longer add up to 1, so divide each by its own total.""",
+        """A posterior is a prior times a likelihood, divided by a total. Which of these must
+        change?""",
+        """You cannot calculate the likelihoods themselves. But for each patient, you can
+        calculate numbers that are proportional to them. That is enough, because you divide by
+        the total at the end.""",
+        """Divide the column of each class by its old prior, and multiply it by its new prior.
+        The rows then no longer add up to 1, so divide each row by its own total.""",
     ],
     reasoning="""
-        Dividing by the old prior leaves numbers in proportion to the likelihoods. From there it is
-        Bayes' rule again: multiply by the prior, and divide by the total.
+        Dividing by the old prior gives numbers that are proportional to the likelihoods. Then
+        use Bayes' rule again: multiply by the new prior, and divide by the total.
     """,
 )
 
@@ -62,6 +64,8 @@ def more_classes(rng: Rng) -> Cases:
     yield case(certain, np.array([0.25, 0.75]), shares(rng, 2), note="two answers are certain")
     absent = np.array([0.7, 0.0, 0.3])
     yield case(rows_of_shares(rng, 2, 3), shares(rng, 3), absent, note="one class never occurs")
+    only_one = np.array([0.0, 1.0])
+    yield case(rows_of_shares(rng, 2, 2), shares(rng, 2), only_one, note="one class is certain")
 
 
 def normalise(scores: Array) -> Array:
@@ -89,8 +93,8 @@ RULE, PRIORS = "Bayes' rule", "Priors"
 
 
 @exercise.mistake(
-    """You put the new prior in without taking the old one out. The posteriors already hold it, so
-    your result holds both.""",
+    """You multiplied by the new prior, but did not divide by the old prior. The posteriors
+    already include the old prior, so your result includes both.""",
     section=PRIORS,
 )
 def old_prior_kept(posteriors: Array, old: Array, new: Array) -> Array:
@@ -103,8 +107,8 @@ def only_multiplied(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """You took the old prior out but did not put the new one in. That is the answer for classes
-    that are equally common.""",
+    """You divided by the old prior, but did not multiply by the new prior. Your result is right
+    only if all the classes are equally common.""",
     section=PRIORS,
 )
 def new_prior_missing(posteriors: Array, old: Array, new: Array) -> Array:
@@ -112,8 +116,8 @@ def new_prior_missing(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """The two priors have changed places. A class that becomes rarer should become less probable
-    for every patient.""",
+    """You swapped the two priors. A class that becomes rarer should become less probable for
+    every patient.""",
     section=PRIORS,
 )
 def priors_swapped(posteriors: Array, old: Array, new: Array) -> Array:
@@ -130,8 +134,8 @@ def not_normalised(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """You divide by the total of a column, or of the whole table. A row is one patient, and its own
-    posteriors must add up to 1.""",
+    """You divide by the total of a column, or of the whole table. Each row is one patient, so
+    each row must add up to 1.""",
     section=RULE,
 )
 def wrong_total(posteriors: Array, old: Array, new: Array) -> Array:
@@ -146,8 +150,8 @@ def total_of_the_table(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """Your totals lie along a row, so NumPy matches them with the classes. They need to stand in a
-    column, one beside each patient.""",
+    """Your totals are in a row, so NumPy matches them with the classes. They must be in a
+    column, with one total for each patient.""",
     section=RULE,
 )
 def totals_not_a_column(posteriors: Array, old: Array, new: Array) -> Array:
@@ -156,8 +160,8 @@ def totals_not_a_column(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """You subtract the old prior and add the new. A prior is a factor, so it leaves by division and
-    enters by multiplication.""",
+    """You subtract the old prior and add the new prior. Scores are products, so divide by the
+    old prior and multiply by the new prior.""",
     section=PRIORS,
 )
 def priors_added(posteriors: Array, old: Array, new: Array) -> Array:
@@ -165,8 +169,8 @@ def priors_added(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """You rescale one class and leave the other as it was. When one class becomes rarer the other
-    becomes more common, so both columns change.""",
+    """You rescale one class but not the other. When one class becomes rarer, the other becomes
+    more common, so both columns change.""",
     section=PRIORS,
 )
 def one_class_rescaled(posteriors: Array, old: Array, new: Array) -> Array:
@@ -174,8 +178,9 @@ def one_class_rescaled(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """Ordinary pairs of classes pass. The usual cause is working in odds, which cover only two
-    classes and divide by 0 when an answer is certain. Give each class a score of its own.""",
+    """Ordinary inputs with two classes pass, but others fail. The usual cause is using odds.
+    Odds work for only two classes, and can divide by 0 when a probability is 1. Calculate a
+    score for each class instead.""",
     section=PRIORS,
     by_symptom=True,
 )
@@ -185,8 +190,8 @@ def odds_of_two_classes(posteriors: Array, old: Array, new: Array) -> Array:
 
 
 @exercise.mistake(
-    """You put the scores through a softmax, which is for logs of scores. These are not logs, so
-    each only needs to become a share of its row's total.""",
+    """You applied a softmax to the scores. Softmax is for the logs of scores, and these are not
+    logs. Just divide each row by its total.""",
     section="Log space",
 )
 def softmax_of_scores(posteriors: Array, old: Array, new: Array) -> Array:

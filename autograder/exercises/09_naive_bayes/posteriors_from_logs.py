@@ -16,28 +16,30 @@ exercise = Exercise(
     posteriors_from_logs,
     title="Find the bug: from logs to posteriors",
     statement="""
-        A colleague read about underflow, and wrote the function below. It is right for any one
-        email on its own. Yet in a batch of short and long emails, the long ones come back as NaN.
-        Find out why, and write one that works.
+        A colleague read about underflow, and wrote the function below for a spam filter. It is
+        right for any single email. But in a batch of short and long emails, it returns NaN for
+        the long emails. Find out why, and write a function that works.
 
-        `log_scores` is a float array of shape `(rows, classes)`, with two classes or more. It holds
-        the natural logs of the scores. They may be of either sign, and any distance apart, within
-        a row or between rows. A score of 0 has the log `-np.inf`; every row has at least one finite
-        entry. Return an array of the same shape: each score as a share of its row's total.
+        `log_scores` is a float array of shape `(rows, classes)`, with two classes or more. It
+        holds the natural logs of the scores. These logs may be positive or negative. They may
+        be very far apart, within a row or between rows. A score of 0 has the log `-np.inf`, but
+        every row has at least one finite entry.
+
+        Return an array of the same shape, with each score divided by the total of its row.
 
         For `[[-1, -1], [-2000, -2001]]`, the result is about `[[0.5, 0.5], [0.731, 0.269]]`.
     """,
     results=[Result("posteriors")],
     hints=[
         "Run the colleague's code on the example, and print `scores`. What is in its second row?",
-        """Subtracting one number from a whole row leaves its posteriors alone. Nothing says that it
-        must be the same number for every row.""",
-        """Find the largest entry of each row, kept as a column, and subtract it from that row. Undo
-        the logs, then divide each row by its own total.""",
+        """Subtracting the same number from a whole row does not change its posteriors. You may
+        use a different number for each row.""",
+        """Find the largest entry of each row, and keep these entries as a column. Subtract each
+        one from its row. Apply the exponential function. Then divide each row by its own total.""",
     ],
     reasoning="""
-        After the shift, the best class of every row has a score of exactly 1. Nothing overflows,
-        no total is 0, and whatever still underflows was too small to matter.
+        After the subtraction, the best class in every row has a score of exactly 1. So nothing
+        overflows, and no total is 0. Any score that still underflows is too small to matter.
     """,
 )
 
@@ -63,6 +65,7 @@ def extremes(rng: Rng) -> Cases:
     spread = moderate(rng, 3, 3) - 2 * far * np.eye(3)
     yield case(spread, note="the classes of a row are far apart")
     yield case(np.array([[-np.inf, -far, -far - 1], [-3, -np.inf, -np.inf]]), note="scores of 0")
+    yield case(np.full((1, 3), -far), note="all the scores are equal and tiny")
 
 
 def normalise(scores: Array) -> Array:
@@ -94,8 +97,8 @@ RULE, LOGS = "Bayes' rule", "Log space"
 
 @exercise.show_bug
 @exercise.mistake(
-    """You subtract the largest entry of the whole table. A row far below it still underflows to 0
-    in every class. Each row needs its own largest entry.""",
+    """You subtract the largest entry of the whole table. A row with much smaller entries still
+    underflows to 0 in every class. Each row needs its own largest entry.""",
     section=LOGS,
 )
 def one_shift_for_all(log_scores: Array) -> Array:
@@ -104,8 +107,9 @@ def one_shift_for_all(log_scores: Array) -> Array:
 
 
 @exercise.mistake(
-    """You undo the logs as they stand, so tiny scores become 0 and huge ones infinite. Only the
-    differences within a row matter: shift each row first.""",
+    """You apply the exponential function directly. So tiny scores become 0, and huge scores
+    become infinite. Only the differences within a row matter, so first subtract a suitable
+    number from each row.""",
     section=LOGS,
 )
 def no_shift(log_scores: Array) -> Array:
@@ -113,8 +117,9 @@ def no_shift(log_scores: Array) -> Array:
 
 
 @exercise.mistake(
-    """You shift each row by something other than its largest entry, such as its smallest or its
-    mean. An entry far above that overflows. After subtracting the largest, none can.""",
+    """You subtract a number from each row, but not its largest entry. Perhaps you use its
+    smallest entry or its mean. A much larger entry then overflows. If you subtract the largest
+    entry, no entry can overflow.""",
     section=LOGS,
 )
 def unsafe_shift(log_scores: Array) -> Array:
@@ -132,8 +137,8 @@ def shift_by_the_first(log_scores: Array) -> Array:
 
 
 @exercise.mistake(
-    """You subtract the largest entry of each column. That shifts the classes by different amounts,
-    which changes their ratios. Shift each row by one number.""",
+    """You subtract the largest entry of each column. So you subtract a different number for
+    each class, which changes their ratios. Subtract one number from the whole row.""",
     section=LOGS,
 )
 def shift_by_column(log_scores: Array) -> Array:
@@ -141,8 +146,8 @@ def shift_by_column(log_scores: Array) -> Array:
 
 
 @exercise.mistake(
-    """Your maxima or totals lie along a row, so NumPy matches them with the classes. They need to
-    stand in a column, one beside each row.""",
+    """Your maximums or totals are in a row, so NumPy matches them with the classes. They must
+    be in a column, with one value for each row.""",
     section=LOGS,
 )
 def not_a_column(log_scores: Array) -> Array:
@@ -162,8 +167,8 @@ def neither_a_column(log_scores: Array) -> Array:
 
 
 @exercise.mistake(
-    """You divide by the total of a column, or of the whole table. A row is one case, and its own
-    posteriors must add up to 1.""",
+    """You divide by the total of a column, or of the whole table. Each row is one example, so
+    each row must add up to 1.""",
     section=RULE,
 )
 def wrong_total(log_scores: Array) -> Array:
@@ -186,8 +191,8 @@ def shifted_total_of_a_column(log_scores: Array) -> Array:
 
 
 @exercise.mistake(
-    """You divide the logs by their total. With negative logs that even favours the worst class.
-    Turn them back into scores before you share them out.""",
+    """You divide the logs by their total. With negative logs, this even gives the worst class
+    the highest value. Convert the logs back to scores before you divide.""",
     section=LOGS,
 )
 def shares_of_the_logs(log_scores: Array) -> Array:
@@ -207,15 +212,19 @@ def plain_scores(log_scores: Array) -> Array:
     return np.exp(log_scores)
 
 
-@exercise.mistake("These are the logs of the posteriors. Undo the logs at the end.", section=LOGS)
+@exercise.mistake(
+    """These are the logs of the posteriors. Apply the exponential function at the end.""",
+    section=LOGS,
+)
 def still_in_logs(log_scores: Array) -> Array:
     return log_scores - np.logaddexp.reduce(log_scores, axis=1, keepdims=True)
 
 
 @exercise.mistake(
-    """Moderate scores pass and extreme ones do not. A likely cause is patching the 0/0 with a small
-    constant, a clip or a default. That hides the NaN, but the ratios are already lost. Shift each
-    row before you undo the logs.""",
+    """Ordinary scores pass, but extreme scores do not. A likely cause is that you avoid 0/0
+    with a small constant, a clip or a default value. That hides the NaN, but the ratios are
+    already lost. Subtract a suitable number from each row before you apply the exponential
+    function.""",
     section=LOGS,
     by_symptom=True,
 )

@@ -18,31 +18,32 @@ exercise = Exercise(
     smoothed_likelihoods,
     title="From patients to likelihoods",
     statement="""
-        The lesson was handed a tally, and smoothed it with a pencil. Start from the patients.
+        The lesson started from a table of counts. Here you start from the patients.
 
-        `column` is a 1-D integer array that holds each patient's level of one symptom, from 0 to
-        `n_levels - 1`. A level may occur in no patient at all, and still counts as a level. `y` is
-        an integer array of the same shape that holds their classes. There are two classes or more,
+        `column` is a 1-D integer array that holds each patient's level of one symptom, from 0
+        to `n_levels - 1`. A level still counts even if no patient has it. `y` is an integer
+        array of the same shape that holds their classes. There are two classes or more,
         numbered from 0, and each has at least one patient.
 
-        Return an array of shape `(number of classes, n_levels)`. Row `c`, column `v` is the
-        likelihood of level `v` in class `c`, after Laplace smoothing with `alpha`, a number that
-        is 0 or more.
+        Return an array of shape `(number of classes, n_levels)`. The entry in row `c` and
+        column `v` is the likelihood of level `v` in class `c`. Use Laplace smoothing with
+        `alpha`, which is 0 or more.
 
-        For `column = [0, 1, 1, 0]`, `y = [1, 1, 1, 0]`, `n_levels = 3` and `alpha = 1`, the result
-        is `[[2/4, 1/4, 1/4], [2/6, 3/6, 1/6]]`.
+        For `column = [0, 1, 1, 0]`, `y = [1, 1, 1, 0]`, `n_levels = 3` and `alpha = 1`, the
+        result is `[[2/4, 1/4, 1/4], [2/6, 3/6, 1/6]]`.
     """,
     results=[Result("likelihoods")],
     hints=[
-        "Tally the example on paper first. What should each row of the result add up to?",
-        """Take one class at a time, and count every level from 0 to `n_levels - 1` among its
-        patients. Levels that you do not meet need a count of 0, not a gap.""",
-        """Fill a table of counts, classes by levels. Add `alpha` to every cell. Then divide each
-        row by its own new total.""",
+        "First count the example by hand. What should each row of the result add up to?",
+        """Take one class at a time. Count its patients at every level from 0 to `n_levels - 1`.
+        A level with no patients needs a count of 0.""",
+        """Make a table of counts, with a row for each class and a column for each level. Add
+        `alpha` to every entry. Then divide each row by its new total.""",
     ],
     reasoning="""
-        Each of the levels gains `alpha` imaginary patients, so the class gains `alpha * n_levels`
-        and its row still adds up to 1. `minlength` keeps a place for levels that were never seen.
+        The count of each level grows by `alpha`, so the size of the class grows by `alpha *
+        n_levels`. Its row then still adds up to 1. `minlength` gives a count of 0 to levels
+        with no patients.
     """,
 )
 
@@ -69,10 +70,13 @@ def ordinary(rng: Rng) -> Cases:
 @exercise.part("unseen levels, and no smoothing")
 def unseen(rng: Rng) -> Cases:
     few = int(rng.integers(2, 5))
-    yield case(*patients(rng, [[2, 1, 0], [0, 1, few]]), 3, 1, note="each class lacks a level")
+    yield case(
+        *patients(rng, [[2, 1, 0], [0, 1, few]]), 3, 1, note="each class has an unseen level"
+    )
     yield case(*patients(rng, [[1, 0, 0], [1, few, 0]]), 3, 1, note="nobody has the last level")
     yield case(*patients(rng, [[0, 1, 0, 2], [0, few, 0, 1]]), 4, 0.5, note="two levels are unseen")
     yield case(*patients(rng, [[3, 0], [1, few]]), 2, 0, note="there is no smoothing")
+    yield case(*patients(rng, [[1], [few]]), 1, 1, note="there is only one level")
 
 
 def tally(column: Array, y: Array, n_levels: int) -> Array:
@@ -112,7 +116,7 @@ RULE, SMOOTHING = "Bayes' rule", "Smoothing"
 
 
 @exercise.mistake(
-    "These are the plain shares, with no smoothing. Every count should gain `alpha` first.",
+    "These are the plain shares, with no smoothing. First add `alpha` to every count.",
     section=SMOOTHING,
 )
 def unsmoothed(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -120,8 +124,8 @@ def unsmoothed(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
 
 
 @exercise.mistake(
-    """You added `alpha` to the counts but not to the class size, so your rows add up to more than
-    1. The imaginary patients belong to the class too.""",
+    """You added `alpha` to the counts, but not to the size of the class. So your rows add up to
+    more than 1. The size of the class must include the added counts.""",
     section=SMOOTHING,
 )
 def numerator_only(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -129,8 +133,8 @@ def numerator_only(column: Array, y: Array, n_levels: int, alpha: float) -> Arra
 
 
 @exercise.mistake(
-    """Your class grows by `alpha` once. It gains `alpha` for each level, or its likelihoods do not
-    add up to 1.""",
+    """You add `alpha` to the size of the class only once. Add it once for each level, so that
+    the likelihoods add up to 1.""",
     section=SMOOTHING,
 )
 def alpha_added_once(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -138,8 +142,8 @@ def alpha_added_once(column: Array, y: Array, n_levels: int, alpha: float) -> Ar
 
 
 @exercise.mistake(
-    """Your class grows by `alpha` for each class, or by twice `alpha`. It should grow by `alpha`
-    for each level of the symptom.""",
+    """You add `alpha` to the size of the class once for each class, or exactly twice. Add it
+    once for each level of the symptom.""",
     section=SMOOTHING,
 )
 def classes_for_levels(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -152,8 +156,8 @@ def always_two_levels(column: Array, y: Array, n_levels: int, alpha: float) -> A
 
 
 @exercise.mistake(
-    """Your result is right only when `alpha` is 1. It belongs in two places: with each count, and
-    with the class size, once for each level.""",
+    """Your result is right only when `alpha` is 1. Use `alpha` in two places. Add it to each
+    count, and add it to the size of the class once for each level.""",
     section=SMOOTHING,
 )
 def assumes_add_one(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -201,8 +205,8 @@ def level_total_in_the_formula(column: Array, y: Array, n_levels: int, alpha: fl
 
 
 @exercise.mistake(
-    """Your class totals lie along a row, so NumPy matches them with the levels. They need to stand
-    in a column, one beside each class.""",
+    """Your class totals are in a row, so NumPy matches them with the levels. They must be in a
+    column, with one total for each class.""",
     section=SMOOTHING,
 )
 def totals_not_a_column(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -211,7 +215,7 @@ def totals_not_a_column(column: Array, y: Array, n_levels: int, alpha: float) ->
 
 
 @exercise.mistake(
-    "Your table has two rows, whatever `y` holds. There may be more than two classes.",
+    "Your table always has two rows. There may be more than two classes.",
     section=RULE,
 )
 def two_classes_only(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -227,7 +231,7 @@ def order_of_appearance(column: Array, y: Array, n_levels: int, alpha: float) ->
 
 
 @exercise.mistake(
-    """The fraction of `alpha` is lost, so 0.5 acts as 0. An array of integers cannot hold a
+    """The decimals of `alpha` are lost, so 0.5 acts like 0. An array of integers cannot hold a
     smoothed count.""",
     section=SMOOTHING,
 )
@@ -236,9 +240,9 @@ def fraction_of_alpha_lost(column: Array, y: Array, n_levels: int, alpha: float)
 
 
 @exercise.mistake(
-    """Only the edge cases fail. The usual cause is taking the levels from the data: one that a
-    class, or everyone, lacks still has a column and still gains `alpha`. `n_levels` says how many
-    there are.""",
+    """Only the edge cases fail. The usual cause is taking the levels from the data. A level
+    with no patients still needs a column, and its count still grows by `alpha`. `n_levels`
+    gives the number of levels.""",
     section=SMOOTHING,
     by_symptom=True,
 )
@@ -254,8 +258,8 @@ def levels_seen_in_the_class(column: Array, y: Array, n_levels: int, alpha: floa
 
 
 @exercise.mistake(
-    """You divide only `alpha`, and then add the count. Division binds tighter than addition, so a
-    numerator that is a sum needs brackets.""",
+    """You divide only `alpha`, and then add the count. Python divides before it adds, so put
+    brackets around the sum in the numerator.""",
     section=SMOOTHING,
 )
 def missing_brackets(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -264,7 +268,8 @@ def missing_brackets(column: Array, y: Array, n_levels: int, alpha: float) -> Ar
 
 
 @exercise.mistake(
-    "These are the smoothed counts. A likelihood is each one's share of its class.",
+    """These are the smoothed counts. To get likelihoods, divide each count by the total for its
+    class.""",
     section=SMOOTHING,
 )
 def counts_returned(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
@@ -272,8 +277,8 @@ def counts_returned(column: Array, y: Array, n_levels: int, alpha: float) -> Arr
 
 
 @exercise.mistake(
-    """None of your counts goes above 1. Adding to an array through arrays of indices adds once to
-    each position, however often that position is listed.""",
+    """None of your counts is above 1. If you add to an array using arrays of indices, NumPy
+    adds only once to each position. It does this even if the position is listed many times.""",
     section=SMOOTHING,
 )
 def repeats_counted_once(column: Array, y: Array, n_levels: int, alpha: float) -> Array:
