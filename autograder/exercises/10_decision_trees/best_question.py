@@ -28,34 +28,36 @@ def best_question(X: Array, labels: Array) -> Question:
 exercise = Exercise(
     best_question,
     title="Find the best question",
-    statement=r"""
-        This is the step that a tree repeats as it grows. The lesson searched one column for two
-        classes; search a whole table, for any number of them. You may call your
+    statement="""
+        A tree repeats this step as it grows. The lesson searched one column, with two classes.
+        Here you search a whole table, with any number of classes. You may call your
         `information_gain`.
 
-        `X` has shape `(m, n)` and holds integers or floats, and `labels` holds $m$ non-negative
-        integers. A question sends the rows with `X[:, column] <= threshold` to one child, and the
-        rest to the other. A column's candidate thresholds lie halfway between its neighbouring
-        *distinct* values, in sorted order. The rows are in no order, values may repeat, and a
-        constant column offers no question.
+        `X` has shape `(m, n)` and holds integers or floats. `labels` holds $m$ non-negative
+        integers. A question sends the rows with `X[:, column] <= threshold` to one child, and
+        the rest to the other. To find the candidate thresholds of a column, sort its *distinct*
+        values, and take the midpoint between each value and the next. The rows are not sorted,
+        and values may repeat. A constant column gives no question.
 
-        Return `(column, threshold, gain)` for the question with the highest information gain, in
-        bits, counting columns from 0. In every tested input, exactly one question is the best.
+        Return `(column, threshold, gain)` for the question with the highest information gain,
+        in bits. The first column is column 0. In every tested input, exactly one question is
+        the best.
 
-        For `X = [[5, 1], [5, 4], [5, 2]]` and `labels = [0, 1, 0]`, the result is about
-        `(1, 3.0, 0.9183)`.
+        For `X = [[5, 1], [5, 4], [5, 2]]` and `labels = [0, 1, 0]`, the result is about `(1,
+        3.0, 0.9183)`.
     """,
     results=[Result("column"), Result("threshold"), Result("gain", floor=1)],
     hints=[
-        "There are few enough questions to try them all: every threshold of every column.",
+        "There are not many possible questions, so try every threshold in every column.",
         "`np.unique` returns a column's distinct values, already sorted.",
-        """For each column and each midpoint, make a true/false mask of the rows, and use it and its
-        opposite to pick the two children's labels. Keep the column, threshold and gain of the best
-        so far, and return them after both loops have ended.""",
+        """For each column and each midpoint, make a true/false mask of the rows. Use the mask
+        and its opposite to select the labels of the two children. Keep the column, threshold
+        and gain of the best question so far. Return them after both loops have ended.""",
     ],
     reasoning="""
-        The children change only when the threshold passes a value in the column, so one midpoint
-        in each gap covers every possible split. A constant column has no gap.
+        The children change only when the threshold passes a value in the column. So the
+        midpoints between neighbouring values give every possible split. A constant column has
+        no midpoint.
     """,
 )
 
@@ -117,7 +119,11 @@ def ordinary(rng: Rng) -> Cases:
     yield case(*_problem(rng, 11, [0, 1, 2], [EIGHTHS] * 3, best=1))
     values = rng.choice(EIGHTHS, 6, replace=False)
     for extreme in (values.min(), values.max()):
-        yield case(values[:, None], (values == extreme).astype(int), note="one odd row out")
+        yield case(
+            values[:, None],
+            (values == extreme).astype(int),
+            note="only one row has a different label",
+        )
 
 
 @exercise.part("repeated values and constant columns", points=2)
@@ -129,6 +135,8 @@ def repeated(rng: Rng) -> Cases:
         values = side * np.array([1, 1, 4, 4, 4, 6, 6]) * int(rng.integers(1, 9))
         X, labels = np.column_stack([values, np.full(7, 2)]), np.array([0, 0, 0, 1, 1, 1, 1])
         yield case(X, labels, note="equal values with different labels")
+    low, high = np.sort(rng.choice(DIGITS, 2, replace=False))
+    yield case(np.array([[high], [low]]), np.array([3, 1]), note="there are only two rows")
 
 
 @exercise.right
@@ -147,7 +155,7 @@ SECTION = "The best threshold"
 
 
 @exercise.mistake(
-    """Your threshold is one of the column's own values. It should lie halfway between two
+    """Your threshold is one of the values in the column. It should be halfway between two
     neighbouring values.""",
     section=SECTION,
 )
@@ -186,8 +194,8 @@ def first_column_only(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    """You returned the best question of the last column. The best so far has to survive from one
-    column to the next.""",
+    """You returned the best question of the last column. Do not reset the best question when
+    you start a new column.""",
     section=SECTION,
 )
 def last_column_only(X: Array, labels: Array) -> Question:
@@ -206,7 +214,7 @@ def gini_gain(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    "You found the right question, but its gain is not in bits. They need logarithms to base 2.",
+    "You found the right question, but its gain is not in bits. Use logarithms to base 2.",
     section="Entropy",
 )
 def natural_log(X: Array, labels: Array) -> Question:
@@ -215,8 +223,8 @@ def natural_log(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    """You found the right question, but returned the entropy that is left after it. The gain is how
-    far that lies below the parent's entropy.""",
+    """You found the right question, but returned the entropy after it. The gain is the entropy
+    of the parent minus this value.""",
     section="Information gain",
 )
 def entropy_left(X: Array, labels: Array) -> Question:
@@ -225,8 +233,8 @@ def entropy_left(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    """A best question in a column's first or last gap is missed. Every gap between distinct values
-    has a candidate, even one that sets a single row aside.""",
+    """You miss the best question when it uses the first or last midpoint of a column. Try every
+    midpoint, even if it separates only one row.""",
     section=SECTION,
 )
 def end_gap_missed(X: Array, labels: Array) -> Question:
@@ -239,8 +247,8 @@ def first_gap_missed(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    """You tried only the middle of each column, its mean or its median. The best threshold can lie
-    in any gap.""",
+    """You tried only one threshold in each column, such as its mean or its median. The best
+    threshold can be any of the midpoints.""",
     section=SECTION,
 )
 def one_threshold(X: Array, labels: Array) -> Question:
@@ -253,7 +261,7 @@ def median_threshold(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    "You gave both children the same weight. Each counts in proportion to its size.",
+    "You gave both children the same weight. The weight of each child is its share of the rows.",
     section="Information gain",
 )
 def plain_average(X: Array, labels: Array) -> Question:
@@ -264,9 +272,9 @@ def plain_average(X: Array, labels: Array) -> Question:
 
 
 @exercise.mistake(
-    """Distinct values pass, and repeated ones do not. The usual causes are a threshold between two
-    equal values, which no question can separate, and a constant column, which has no threshold
-    to offer.""",
+    """Inputs with distinct values pass, but inputs with repeated values do not. One common
+    cause is a threshold between two equal values, which no question can separate. Another is a
+    constant column, which has no threshold.""",
     section=SECTION,
     by_symptom=True,
 )

@@ -24,30 +24,32 @@ exercise = Exercise(
     follow_tree,
     title="Ask the questions",
     statement=r"""
-        Here a tree is either a **leaf**, which is just an integer label, or a **question**, which
-        is a dict like this one:
+        Here a tree is either a **leaf** or a **question**. A leaf is just an integer label. A
+        question is a dict like this one:
 
         ```py
         {"column": 0, "threshold": 7.5, "yes": 2, "no": {"column": 1, ...}}
         ```
 
         It asks whether the row's value in that column is *at most* the threshold. `"yes"` and
-        `"no"` are the trees to go on with. A tree may have any depth, and may be a single leaf.
+        `"no"` are smaller trees. Continue with the one that matches the answer. A tree may have
+        any depth, and may be a single leaf.
 
-        `X` has shape `(m, n)`, with $m \ge 1$, and holds integers or floats. Return the label of
-        the leaf that each row reaches, with shape `(m,)`. In the tree above, the row `[7.5, 3]`
-        gets the label 2.
+        `X` has shape `(m, n)`, with $m \ge 1$, and holds integers or floats. Return the label
+        of the leaf that each row reaches, with shape `(m,)`. In the tree above, the row `[7.5,
+        3]` gets the label 2.
     """,
     results=[Result("labels", kind="labels")],
     hints=[
         "Take one row at a time. How can you tell a question from a leaf?",
-        "`isinstance` tells you whether a node is a dict. Keep going for as long as it is.",
-        """For each row, start at the top of the tree. While the node is a question, compare the
-        row's value with the threshold and move to the branch that it picks. Record the leaf.""",
+        "`isinstance` tells you whether a node is a dict. Repeat while the node is a dict.",
+        """For each row, start at the root of the tree. While the node is a question, compare
+        the row's value with the threshold, and move to the matching branch. Then record the
+        leaf.""",
     ],
     reasoning="""
-        Every row starts again from the root. Testing for a dict before the first question lets a
-        lone leaf, even one labelled 0, work like any other tree.
+        Every row starts again from the root. The code checks for a dict before it asks the
+        first question. So a tree that is a single leaf also works, even if its label is 0.
     """,
 )
 
@@ -80,6 +82,9 @@ def ordinary(rng: Rng) -> Cases:
     tree, X = _problem(rng, 13, 3, depth=4, offset=0.5)
     yield case(tree, X + np.round(rng.uniform(-0.4, 0.4, X.shape), 2))
     yield case(tree, X[:1], note="one row")
+    low, high = rng.choice(9, 2, replace=False).tolist()
+    tree = _question(0, 0.5, low, _question(0, 2.5, high, low))
+    yield case(tree, rng.permutation([[0], [2], [3]]), note="two leaves have the same label")
 
 
 @exercise.part("values equal to a threshold")
@@ -125,7 +130,7 @@ def branches_swapped(tree: Node, X: Array) -> list[int]:
 
 
 @exercise.mistake(
-    'A value equal to the threshold goes down your "no" branch. "At most" includes equality.',
+    """A value equal to the threshold follows your "no" branch. "At most" includes equality.""",
     section=SECTION,
 )
 def strictly_below(tree: Node, X: Array) -> list[int]:
@@ -133,7 +138,8 @@ def strictly_below(tree: Node, X: Array) -> list[int]:
 
 
 @exercise.mistake(
-    "Every row gets the first row's label. Does each start from the top, with its own values?",
+    """Every row gets the label of the first row. Does each row start from the root, and use its
+    own values?""",
     section=SECTION,
 )
 def never_back_to_the_root(tree: Node, X: Array) -> list[int]:
@@ -154,7 +160,8 @@ def returns_a_short_list(tree: Node, X: Array) -> list[int]:
 
 
 @exercise.mistake(
-    "You stop after one question. A branch may be another question: go on until you reach a leaf.",
+    """You stop after one question. A branch may be another question, so continue until you
+    reach a leaf.""",
     section=SECTION,
 )
 def one_question(tree: Node, X: Array) -> list[Node]:
@@ -169,8 +176,8 @@ def column_ignored(tree: Node, X: Array) -> list[int]:
 
 
 @exercise.mistake(
-    """Only the tree with no question fails. The usual cause is asking before checking whether the
-    node is already a leaf.""",
+    """Only the tree with no question fails. The usual cause is asking a question before you
+    check whether the node is a leaf.""",
     section=SECTION,
     by_symptom=True,
 )
@@ -179,8 +186,8 @@ def root_must_ask(tree: Node, X: Array) -> list[int]:
 
 
 @exercise.mistake(
-    """You compare the top question's column all the way down. Read the column from the question
-    that the row has reached.""",
+    """You use the column of the first question for every question. Read the column from the
+    question that the row has reached.""",
     section=SECTION,
 )
 def column_of_the_root(tree: Node, X: Array) -> list[int]:

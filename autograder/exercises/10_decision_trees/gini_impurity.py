@@ -18,11 +18,11 @@ exercise = Exercise(
     gini_impurity,
     title="How mixed is the box?",
     statement=r"""
-        The lesson's crate held two kinds of fruit. Measure a box with any number of kinds.
+        The box in the lesson had two kinds of fruit. Measure a box with any number of kinds.
 
-        `labels` is a one-dimensional array of non-negative integers, one for each example. They
-        are only names, and need not be consecutive. Return the Gini impurity
-        $1 - \sum_k p_k^2$, where $p_k$ is the share of the examples that have label $k$. An empty
+        `labels` is a one-dimensional array of non-negative integers, one for each example. The
+        labels are only names, so some numbers may be unused. Return the Gini impurity $1 -
+        \sum_k p_k^2$, where $p_k$ is the share of the examples that have label $k$. An empty
         array has impurity 0.
 
         `[7, 2, 7, 5]` has shares of 0.5, 0.25 and 0.25, and an impurity of 0.625.
@@ -31,12 +31,12 @@ exercise = Exercise(
     hints=[
         "You need one share for each distinct label, not one for each example.",
         "`np.unique` can return how often each distinct value occurs.",
-        """Deal with the empty array first. Otherwise count each label, divide by the number of
+        """Handle the empty array first. Otherwise count each label, divide by the number of
         examples, square each share, and subtract their sum from 1.""",
     ],
     reasoning="""
-        A squared share is the chance of drawing that class twice. With no examples the sum is
-        empty and the formula would give 1, so that case is settled first.
+        A squared share is the chance of getting that class twice. With no examples, the sum is
+        0 and the formula would give 1. So the code handles that case first.
     """,
 )
 
@@ -57,6 +57,7 @@ def any_classes(rng: Rng) -> Cases:
     yield case(_box(rng, [0, 1, 2], 3))
     yield case(_box(rng, [3, 8]))
     yield case(_box(rng, [1, 4, 5, 20, 31]))
+    yield case(rng.permutation(4), note="every label is different")
 
 
 @exercise.part("pure and empty boxes")
@@ -98,8 +99,8 @@ def counts_for_shares(labels: Array) -> float:
 
 
 @exercise.mistake(
-    """You get 0 for a mixed box. The shares always add up to 1, so each has to be squared before
-    they are added.""",
+    """You get 0 for a mixed box. The shares always add up to 1, so square each share before you
+    add them.""",
     section=SECTION,
 )
 def squared_after_summing(labels: Array) -> float:
@@ -112,7 +113,8 @@ def entropy_instead(labels: Array) -> float:
 
 
 @exercise.mistake(
-    "This is the share outside the largest class. Gini impurity uses every class's squared share.",
+    """This is the share of examples that are not in the largest class. Gini impurity uses the
+    squared share of every class.""",
     section=SECTION,
 )
 def error_rate(labels: Array) -> float:
@@ -121,7 +123,7 @@ def error_rate(labels: Array) -> float:
 
 @exercise.mistake(
     """Labels 0 and 1 pass and others do not. The usual cause is assuming two classes, or labels
-    that count up from 0. Count whichever labels occur.""",
+    that count up from 0. Count the labels that are really in the array.""",
     section=SECTION,
     by_symptom=True,
 )
@@ -130,8 +132,8 @@ def assumes_zero_and_one(labels: Array) -> float:
 
 
 @exercise.mistake(
-    """An empty box has no shares to subtract, so the bare formula gives 1. Its impurity should
-    be 0.""",
+    """For an empty box, the formula gives 1, because there are no shares to subtract. Its
+    impurity should be 0.""",
     section=SECTION,
 )
 def empty_box(labels: Array) -> float:
@@ -157,8 +159,8 @@ def labels_as_counts(labels: Array) -> float:
 
 
 @exercise.mistake(
-    """Only the number of examples is squared. A power comes before a division, so a share needs
-    brackets before it is squared.""",
+    """You squared only the number of examples. Python calculates a power before a division, so
+    put brackets around the share before you square it.""",
     section=SECTION,
 )
 def missing_brackets(labels: Array) -> float:

@@ -24,26 +24,29 @@ def information_gain(parent: Array, children: Children) -> float:
 
 exercise = Exercise(
     information_gain,
-    title="What is a question worth?",
+    title="How good is a question?",
     statement=r"""
-        The lesson scored a yes/no question about two kinds of fruit. Score any split at all.
+        The lesson scored a yes/no question about two kinds of fruit. Here you score any split.
 
         `parent` is a non-empty array of labels, one for each example. Labels are non-negative
-        integers; there may be any number of classes, and they need not be consecutive. `children`
-        is a list of one or more such arrays, which between them hold exactly the parent's
-        examples. A child may lack some classes, or be empty, in which case it counts for nothing.
+        integers, and some numbers may be unused. There may be any number of classes. `children`
+        is a list of one or more such arrays. Together, they hold exactly the examples of the
+        parent. A child may have only some of the classes. A child may also be empty, and then
+        it adds nothing.
 
         Return the information gain in bits, as one number:
 
         $$H(\text{parent}) - \sum_{c} \frac{\text{size of } c}{\text{size of parent}} \, H(c),
         \qquad H = -\sum_k p_k \log_2 p_k,$$
 
-        where $c$ runs over the children, and $p_k$ is the share of class $k$ in the array
-        concerned. Splitting `[0, 0, 1, 1]` into `[0, 0, 1]` and `[1]` gains about 0.3113 bits.
+        The first sum is over the children $c$. For the entropy $H$ of an array, $p_k$ is the
+        share of class $k$ in that array. Splitting `[0, 0, 1, 1]` into `[0, 0, 1]` and `[1]`
+        gains about 0.3113 bits.
     """,
     results=[Result("gain", floor=1)],
     hints=[
-        "Write a helper for the entropy of one array of labels, and try it on a few by hand.",
+        """Write a helper function for the entropy of one array of labels. Check it by hand on a
+        few arrays.""",
         """Count only the labels that occur in that array. Then no share is 0, and you never take
         the logarithm of 0.""",
         """Start from the parent's entropy. For each child that is not empty, subtract its entropy
@@ -51,7 +54,7 @@ exercise = Exercise(
     ],
     reasoning="""
         np.unique counts only the classes that are present, so no share is 0. An empty child has
-        no shares at all: its entropy is an empty sum, 0, and so is its weight.
+        no shares. Its entropy is a sum with no terms, which is 0. Its weight is also 0.
     """,
 )
 
@@ -83,6 +86,7 @@ def pure(rng: Rng) -> Cases:
     for counts in ([[2, 1], [0, few]], [[many, 0], [few, 5]], [[few, 0], [0, many]]):
         yield case(*_split(rng, [0, 1], np.array(counts).tolist()))
     yield case(*_split(rng, [1], [[2], [4]]), note="a pure parent")
+    yield case(*_split(rng, [0, 1], [[1, 0], [0, 1]]), note="each child has one example")
 
 
 @exercise.part("any classes")
@@ -156,8 +160,8 @@ def log_ten(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """Your gain has the wrong sign. Either the entropy lacks its minus sign, or the subtraction is
-    the wrong way round: gain is entropy before minus entropy after.""",
+    """Your gain has the wrong sign. Either the entropy has no minus sign, or the subtraction is
+    reversed. The gain is the entropy before the split minus the entropy after it.""",
     section=GAIN,
 )
 def negative_gain(parent: Array, children: Children) -> float:
@@ -165,8 +169,7 @@ def negative_gain(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """You gave every child the same weight. A child counts in proportion to its share of the
-    examples.""",
+    "You gave every child the same weight. The weight of a child is its share of the examples.",
     section=GAIN,
 )
 def plain_average(parent: Array, children: Children) -> float:
@@ -174,8 +177,8 @@ def plain_average(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """You subtracted the children's entropies in full. Weight each by its share of the parent's
-    examples.""",
+    """You subtracted the entropies of the children without weights. Multiply each entropy by
+    that child's share of the examples.""",
     section=GAIN,
 )
 def unweighted_sum(parent: Array, children: Children) -> float:
@@ -207,8 +210,8 @@ def weights_upside_down(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """This is the entropy that is left after the split. The gain is how far that lies below the
-    parent's entropy.""",
+    """This is the entropy after the split. The gain is the entropy of the parent minus this
+    value.""",
     section=GAIN,
 )
 def entropy_left(parent: Array, children: Children) -> float:
@@ -223,8 +226,8 @@ def entropies_added(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """You took the parent's entropy to be 1 bit. That holds only for two classes of equal size:
-    compute it from the parent's labels.""",
+    """You used 1 bit as the entropy of the parent. That is right for two classes of equal size,
+    but not in general. Calculate it from the labels of the parent.""",
     section=ENTROPY,
 )
 def parent_is_one_bit(parent: Array, children: Children) -> float:
@@ -248,8 +251,8 @@ def gain_ratio(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """You treated the labels as if they were counts or probabilities. They are names: count how
-    often each occurs.""",
+    """You treated the labels as if they were counts or probabilities. They are only names.
+    Count how often each label appears.""",
     section=ENTROPY,
 )
 def labels_as_counts(parent: Array, children: Children) -> float:
@@ -274,8 +277,8 @@ def counts_for_shares(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """You divided a child's class counts by the size of the parent. Shares within a child are out
-    of that child's own examples.""",
+    """You divided the class counts of a child by the size of the parent. Divide them by the
+    size of that child.""",
     section=GAIN,
 )
 def shares_of_the_parent(parent: Array, children: Children) -> float:
@@ -283,8 +286,8 @@ def shares_of_the_parent(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """Your entropy adds up the classes' surprises without weighting each by its share. Entropy is
-    the average surprise.""",
+    """Your entropy adds the surprises of the classes without weights. Entropy is the average
+    surprise, so multiply each surprise by the share of its class.""",
     section=ENTROPY,
 )
 def surprises_unweighted(parent: Array, children: Children) -> float:
@@ -292,7 +295,7 @@ def surprises_unweighted(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    "Only one child reaches your result. The children's weighted entropies accumulate.",
+    "Your result uses only one child. Add up the weighted entropies of all the children.",
     section=GAIN,
 )
 def last_child_only(parent: Array, children: Children) -> float:
@@ -305,8 +308,9 @@ def first_child_only(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """Mixed children pass, and a child that lacks a class does not. The usual cause is a share of
-    0, which has no logarithm. An absent class should add nothing to the entropy.""",
+    """Your function works when every child has every class, but fails when a class is absent.
+    The usual cause is a share of 0, which has no logarithm. An absent class should add nothing
+    to the entropy.""",
     section=ENTROPY,
     by_symptom=True,
 )
@@ -322,7 +326,7 @@ def gaps_in_bincount(parent: Array, children: Children) -> float:
 
 @exercise.mistake(
     """Labels 0 and 1 pass and others do not. The usual cause is assuming two classes, or labels
-    that count up from 0. Count whichever labels occur.""",
+    that count up from 0. Count the labels that are really in the array.""",
     section=ENTROPY,
     by_symptom=True,
 )
@@ -340,8 +344,8 @@ def base_from_classes(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """Two children pass and other numbers of them do not. The usual cause is code for a left and a
-    right child only. Go through the whole list.""",
+    """Splits with two children pass, but other splits do not. The usual cause is code for only
+    a left child and a right child. Use the whole list.""",
     section=GAIN,
     by_symptom=True,
 )
@@ -356,8 +360,8 @@ def unpacked_as_a_pair(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """Only splits with an empty child fail. The usual causes are dividing by its size of 0 and
-    giving up on the whole split. It has weight 0, and the other children still count.""",
+    """Only splits with an empty child fail. One common cause is dividing by its size of 0.
+    Another is returning early. An empty child has weight 0, and the other children still count.""",
     section=GAIN,
     by_symptom=True,
 )
@@ -393,8 +397,8 @@ def term_per_example(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """You averaged the terms of the entropy. The shares already make it an average, so the terms
-    are simply added.""",
+    """You took the mean of the terms in the entropy. Each term is already weighted by its
+    share, so just add the terms.""",
     section=ENTROPY,
 )
 def terms_averaged(parent: Array, children: Children) -> float:
@@ -402,8 +406,9 @@ def terms_averaged(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    """This is the parent's entropy, with nothing taken off for the children. Check that you
-    subtract them, and that a whole-number division has not turned their weights into 0.""",
+    """This is the entropy of the parent, with nothing subtracted for the children. Check that
+    you subtract their entropies. Also check that integer division has not turned their weights
+    into 0.""",
     section=GAIN,
 )
 def parent_entropy_only(parent: Array, children: Children) -> float:
@@ -411,7 +416,8 @@ def parent_entropy_only(parent: Array, children: Children) -> float:
 
 
 @exercise.mistake(
-    "Your weights are swapped, so the smaller child counts for more. Each takes its own share.",
+    """Your weights are swapped, so the smaller child has more weight. The weight of each child
+    is its own share of the examples.""",
     section=GAIN,
 )
 def weights_swapped(parent: Array, children: Children) -> float:
