@@ -58,8 +58,12 @@ class ReferenceOutputs:
         for mistake in (mistake for mistake in self.exercise.mistakes if mistake.section):
             number = self.exercise.lesson_of(mistake)
             for lesson in self.course.lesson_text("").parent.glob(f"{number}_*.md"):
-                if mistake.section not in re.findall(r"(?m)^#+ (.+)$", lesson.read_text("utf-8")):
-                    yield f"cites '{mistake.section}', which is no heading of lesson {number}"
+                headings = re.findall(r"(?m)^#+ (.+)$", lesson.read_text("utf-8"))
+                if mistake.section not in headings:
+                    yield (
+                        f"cites '{mistake.section}', which is no heading of lesson {number}. "
+                        f"Its headings are: {'; '.join(headings)}"
+                    )
 
     def _suits(self, reference: Reference, how: str) -> bool:
         rng = np.random.default_rng(VISIBLE_SEED)
