@@ -111,12 +111,14 @@ def main(
                 )
             if failure and show and found.startswith(show):
                 print(answer.source, failure.message, sep="\n", end="\n\n")
+        total += counts
+        if not seconds:  # it has no wrong answer to that exercise
+            continue
         print(f"{path.name}: {share(counts):.0%} of wrong answers pinpointed. {dict(counts)}")
         print(
             f"A failing check: median {statistics.median(seconds):.2f} CPU s, most"
             f" {max(seconds):.2f}."
         )
-        total += counts
     raise typer.Exit(share(total) < TARGET or any(total[found] for found in UNACCEPTABLE))
 
 
