@@ -68,7 +68,7 @@ def test_every_slide_of_every_lesson_fits_in_large_type(show):
         slide.content.explorer = None  # its still picture takes the same room
     page = show(slides)
     assert page.evaluate(FAULTY, 20) == []
-    assert page.locator(".page math").count() > 0
+    assert page.locator(".page math").count() > 50
     assert page.locator(".page math", has_text="\\").count() == 0  # a command that is not known
 
 

@@ -8,7 +8,7 @@ from autograder.core.catalogue.exercises import load_assignment
 from autograder.publishing.lecture.blocks import PARSER, Heading, Paragraph, Picture
 from autograder.publishing.lecture.mistakes import mistakes_by_heading
 from autograder.publishing.lecture.parts import frame_pages, split_evenly
-from autograder.publishing.lecture.slide_marks import SlideMark, SlideMarkError
+from autograder.publishing.lecture.slide_marks import SlideMarkError
 from autograder.publishing.lecture.slides import make_slides, read_lesson
 
 OPTIONS = """<details><summary>A. Up</summary>
@@ -62,12 +62,11 @@ def test_a_lecture_has_all_the_prose_headings_figures_questions_and_beliefs(name
     assert beliefs == lesson.beliefs != []
 
 
-def test_each_lesson_with_marks_has_20_to_35_slides():
+def test_each_lesson_has_20_to_35_slides():
     counts = {}
     for name in REPOSITORY.lesson_names():
         lesson, blocks = read_lesson(REPOSITORY, name)
-        if any(isinstance(block, SlideMark) for block in blocks):
-            counts[name] = len(make_slides(lesson, blocks, {}))
+        counts[name] = len(make_slides(lesson, blocks, {}))
     assert {name: count for name, count in counts.items() if not 20 <= count <= 35} == {}
 
 
