@@ -63,6 +63,15 @@ def one_house(rng: Rng) -> Cases:
         {"lot_area": [5000, 5400, 9000], "rooms": [2, 8, 5], "size": [size, 3 * size, 2 * size]}
     )
     yield case(train, pd.DataFrame({"lot_area": [5100], "rooms": [8], "size": [np.nan]}), 1)
+    # One very large lot: the first house is nearest in z-scores, and the second by range.
+    train = pd.DataFrame(
+        {
+            "lot_area": [5000, 7800, 5000, 5000, 5000, 15_000],
+            "rooms": [5, 2, 12, 12, 12, 2],
+            "size": size + np.array([40, 0, 150, 160, 170, 10]),
+        }
+    )
+    yield case(train, pd.DataFrame({"lot_area": [5000], "rooms": [2], "size": [np.nan]}), 1)
     for k, missing in [(2, ["size"]), (3, ["ceiling"]), (4, ["size", "lot_area"])]:
         yield case(_houses(rng, 12), _houses(rng, 1).assign(**dict.fromkeys(missing, np.nan)), k)
 

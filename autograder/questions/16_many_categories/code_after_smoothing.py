@@ -1,3 +1,5 @@
+from typing import Any
+
 from autograder.authoring import Family, Form, Option, Problem, Rng, require
 
 family = Family(
@@ -22,7 +24,7 @@ def draw(rng: Rng) -> Problem:
     n, m = rng.integers(3, 10), rng.choice([4, 5, 10, 15, 20])
     returned = rng.integers(n // 2 + 1, n + 1)
     order = rng.permutation(3)
-    rows = [[n, returned], [10 * rng.integers(3, 7), rng.integers(2, 12)]]
+    rows: list[list[Any]] = [[n, returned], [10 * rng.integers(3, 7), rng.integers(2, 12)]]
     rows.append([200 - n - rows[1][0], rng.integers(10, 40)])
     overall = sum(row[1] for row in rows) / 200
     mean_of_means = sum(row[1] / row[0] for row in rows) / 3

@@ -19,7 +19,7 @@ family = Family(
 
 @family.draws
 def draw(rng: Rng) -> Problem:
-    ahead, window, day = rng.integers(2, 5), rng.integers(2, 5), rng.integers(9, 11)
+    ahead, window, day = rng.integers([2, 2, 9], [5, 5, 11]).tolist()
     sales = rng.integers(10, 90, size=10)
 
     def ending_on(last: int) -> list[int]:
