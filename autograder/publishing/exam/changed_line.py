@@ -2,7 +2,6 @@
 
 import ast
 import io
-import json
 import tokenize
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -12,9 +11,8 @@ from itertools import pairwise
 from typing import ClassVar
 
 from autograder.authoring.exercise import Exercise, Rng
-from autograder.checking.plain import encode
 from autograder.core.sandbox.process import Stopped
-from autograder.core.sandbox.requests import CallFunction, RunCell
+from autograder.core.sandbox.requests import CallFunction, RunCell, packed
 from autograder.core.sandbox.session import Session
 from autograder.core.scoring.criteria import Criteria
 from autograder.core.scoring.verdicts import outcomes_in
@@ -142,7 +140,7 @@ def _cell(lines: list[str]) -> RunCell:
 
 def _outputs(session: Session, lines: list[str], name: str, examples: list[Example]) -> list[str]:
     cases = [example.case for example in examples]
-    calls = json.dumps([encode(case.calls) for case in cases])
+    calls = packed([case.calls for case in cases])
     try:
         # Or the call would reach the version that was defined before.
         if session.run(_cell(lines)).get("error"):
