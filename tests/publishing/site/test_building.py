@@ -172,7 +172,7 @@ def test_the_instructors_site_is_never_older_than_the_text(course, site_extra):
 
 
 def test_missing_tools_are_named(monkeypatch):
-    from autograder.commands import site as command
+    from autograder.commands.learn import site as command
 
     monkeypatch.chdir(REPOSITORY.root)
     monkeypatch.setattr(command, "EXTRA", ["a_module_that_is_not_installed"])
