@@ -26,8 +26,8 @@ exercise = Exercise(
 
         Return `test` with its missing values filled, **in the original units**. Each missing value
         becomes the mean of that column over the `k` nearest rows of `train`. Measure the distance
-        in z-scores, with the means and standard deviations of `train`. Use the columns that the
-        test row has, as `KNNImputer` does. There are no ties.
+        in z-scores, with the means and standard deviations of `train`. Use only the columns whose
+        value is known in the test row, as `KNNImputer` does. There are no ties.
 
         The code below runs, and its results look reasonable. It has two bugs.
     """,

@@ -29,9 +29,10 @@ exercise = Exercise(
 
         Two columns can have missing values:
 
-        - `inspection` is a score for the condition of the house. In some tables it is missing for
+        - `inspection` is a score for the condition of the house. In some checks it is missing for
           many houses, because owners of houses in bad condition refuse the inspection.
-        - `size` is complete in `train`, but it may be missing in `test`.
+        - `size` is complete in `train`, but it may be missing in `test`. Houses with more rooms
+          are larger.
 
         Use any preparation and any model. The checks look only at how your function behaves:
 
@@ -160,7 +161,8 @@ def no_indicator(train: Table, test: Table) -> Array:
 @exercise.mistake(
     """Houses with no size get poor prices. Usually they all get the same typical size. Estimate
     the size from the other columns, or hide some sizes in training. If you use `KNNImputer` or
-    `IterativeImputer`, scale the columns before it.""",
+    `IterativeImputer`, scale the columns before it: the distances of the first and the penalty of
+    the second both depend on the units.""",
     section="Values that go missing after deployment",
     by_symptom=True,
 )

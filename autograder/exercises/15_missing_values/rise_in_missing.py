@@ -163,3 +163,11 @@ def absent_column_ignored(train: Table, batch: Table) -> Table:
 @exercise.variant(of=absent_column_ignored)
 def absent_column_is_nan(train: Table, batch: Table) -> Table:
     return columns_not_matched(train, batch)[train.columns]
+
+
+@exercise.mistake(
+    "A column that `batch` does not have gets 1. Subtract its share in `train`, as for the others.",
+    section=SECTION,
+)
+def absent_column_is_one(train: Table, batch: Table) -> Table:
+    return columns_not_matched(train, batch)[train.columns].fillna(1)

@@ -179,3 +179,12 @@ def rare_categories_counted(train: Table, test: Table, min_rows: int) -> Table:
         return values.map(counts[counts >= min_rows]).fillna((counts < min_rows).sum())
 
     return test.apply(column) / len(train)
+
+
+@exercise.mistake(
+    """You treat every category as rare. Do you compare its share with `min_rows`? Compare its
+    number of rows.""",
+    section=SECTION,
+)
+def share_compared_with_a_count(train: Table, test: Table, min_rows: int) -> Table:
+    return with_apply(train, test, len(train) + 1)

@@ -29,7 +29,7 @@ exercise = Exercise(
         `customer` and `minutes`, which is a whole number. `test` has the same columns without
         `minutes`. Return the predicted minutes for each row of `test`, shape `(len(test),)`.
 
-        `driver` and `customer` are ids, stored as text. In each table, one of them affects the time
+        `driver` and `customer` are ids, stored as text. In each check, one of them affects the time
         and has about ten rows for each id. The other has no effect, and each of its ids appears
         only once. Your function is not told which is which. Both columns can have new ids in
         `test`.
@@ -130,8 +130,8 @@ def not_cross_fitted(train: Table, test: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your model does not seem to use `customer`. Dropping it helps in one table, but in another
-    table it is the column that matters.""",
+    """Your model does not seem to use `customer`. Dropping it helps in one check, but in another
+    check it is the column that matters.""",
     section="Does the column help?",
     by_symptom=True,
 )

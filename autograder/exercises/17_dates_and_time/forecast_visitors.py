@@ -6,7 +6,7 @@ from autograder.authoring import Array, Cases, Exercise, Result, Rng, Table, agr
 
 
 def forecast_visitors(table: Table, start: int) -> Table:
-    """Return a forecast for each row from position `start` on, using only the rows before it."""
+    """Return a forecast for each row from position `start` on, each from earlier rows only."""
     weekday = table["date"].dt.day_of_week
     usual = weekday.map(table["visitors"].iloc[:start].groupby(weekday).mean())
     above_usual = (table["visitors"] - usual).ffill()
@@ -18,8 +18,9 @@ exercise = Exercise(
     title="A forecast that uses only the past",
     statement="""
         `table` is a DataFrame with the columns `date` and `visitors`, for an invented museum. It
-        has one row for each of 112 days, in order of date. Each morning, the museum wants a
-        forecast for that day.
+        has one row for each of 112 days, in order of date, and `date` holds timestamps. Each
+        morning, the museum wants a forecast for that day. A forecast may use all the earlier rows,
+        including those after `start`.
 
         Return one forecast for each row from position `start` on, shape `(len(table) - start,)`.
         `start` is at least 56. Use any features and any model. The checks look only at how your
@@ -29,7 +30,7 @@ exercise = Exercise(
           or of later days change. If you use anything random, fix its seed.
         - **It predicts well.** Its RMSE is at most 45 visitors.
 
-        Each weekday has its own usual number of visitors. In some tables, all the numbers also
+        Each weekday has its own usual number of visitors. In some checks, all the numbers also
         move up or down by about 100 for weeks at a time. In some, the counter failed on a few
         days, so `visitors` is NaN. Those days need a forecast too.
     """,
@@ -81,7 +82,7 @@ def _cases(true: Table, start: int, note: str, failed: tuple[int, ...] = ()) -> 
         yield agreement([table, start], [changed, start], rows=rows, second_rows=rows, note=note)
 
 
-@exercise.part("a weekly pattern")
+@exercise.part("a weekly pattern, learnt only from the past")
 def weekly(rng: Rng) -> Cases:
     return _cases(_museum(rng, moves=False), 70, "only the weekday matters")
 
@@ -160,6 +161,17 @@ def learnt_from_all_rows(table: Table, start: int) -> Table:
 
 
 @exercise.variant(of=learnt_from_all_rows)
+def weekday_means_of_all_rows(table: Table, start: int) -> Table:
+    return _usual(table, table)[start:]
+
+
+@exercise.variant(of=learnt_from_all_rows)
+def those_means_and_three_days(table: Table, start: int) -> Table:
+    usual = _usual(table, table)
+    return (usual + (table["visitors"] - usual).shift(1).rolling(3, min_periods=1).mean())[start:]
+
+
+@exercise.variant(of=learnt_from_all_rows)
 def model_fitted_on_all_rows(table: Table, start: int) -> Array:
     return _regression(table, start, fitted_until=len(table))
 
@@ -206,3 +218,15 @@ def filled_from_the_future(table: Table, start: int) -> Table:
 def missing_not_filled(table: Table, start: int) -> Table:
     usual = _usual(table, table[:start])
     return (usual + (table["visitors"] - usual).shift(1))[start:]
+
+
+@exercise.mistake(
+    """Your forecasts are poor after a missing day. A forward fill of the visitors copies the number
+    of another weekday. Fill from the same weekday a week before, or fill the difference from the
+    weekday's mean.""",
+    section=FILLING,
+    by_symptom=True,
+)
+def filled_from_another_weekday(table: Table, start: int) -> Table:
+    visitors = table["visitors"].ffill()
+    return (visitors.shift(7) + visitors.shift(1) - visitors.shift(8))[start:]

@@ -19,8 +19,9 @@ exercise = Exercise(
     recent_sales,
     title="Find the bugs: a rolling mean that knows too much",
     statement="""
-        `table` is a DataFrame with the columns `shop`, `date` and `sales`. A shop has at most one
-        row for each date. The rows can be in any order, and a shop has no row for a day when it
+        `table` is a DataFrame with the columns `shop`, `date` and `sales`. `date` holds
+        timestamps, and a shop has at most one row for each date.
+        The rows can be in any order, and a shop has no row for a day when it
         was closed.
 
         Return one number for each row, in the order of the rows. It is the mean of the **same
@@ -31,7 +32,7 @@ exercise = Exercise(
         NaN, 10 and 20.
 
         The code below gives a feature that scores very well in cross-validation. It has several
-        bugs, and each part of the check shows another one. A loop is fine.
+        bugs, and each part of the check shows a different bug. A loop is fine.
     """,
     results=[Result("means")],
     hints=[

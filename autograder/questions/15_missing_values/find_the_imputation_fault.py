@@ -7,13 +7,13 @@ family = Family(
     section="Imputers that use the other columns",
     text="""
     This program tests a model that must price every new house. `features` lists numeric columns
-    in very different units, and some of their values are missing. The target, `price`, is not in
-    that list, and is never missing.
+    in very different units, and some of their values are missing. The table also has `rooms` and
+    the target, `price`, which are not in that list.
 
     {{code}}
 
-    At most one line gives the imputer the target, lets one column choose the neighbours, or makes
-    the test unlike real use. Which line?
+    At most one line has a fault. A fault is a leak, a test that is unlike real use, or a step that
+    works badly because of the units. Which line?
     """,
 )
 
@@ -36,7 +36,7 @@ ROWS = Step(
 )
 COLUMNS = Step(
     sound={
-        "columns = features + ['year_built']": "The year is known before the sale.",
+        "columns = features + ['rooms']": "The number of rooms is known before the sale.",
         "columns = sorted(features)": "It only changes the order of the columns.",
     },
     faulty={

@@ -1,6 +1,6 @@
 import numpy as np
 
-from autograder.authoring import Family, Form, Option, Problem, Rng
+from autograder.authoring import Family, Form, Option, Problem, Rng, require
 
 family = Family(
     title="The rows that dropna leaves",
@@ -26,6 +26,7 @@ def draw(rng: Rng) -> Problem:
     rows, percents = 500 * rng.integers(2, 13), 5 * rng.choice(np.arange(1, 8), 4, replace=False)
     dropped = rng.integers(4)
     shares = np.delete(percents, dropped) / 100
+    require(abs(rows * np.prod(1 - shares) % 1 - 0.5) > 0.01)  # no tie in rounding
     product = " × ".join(f"{1 - share:.2f}" for share in shares)
     options = [
         Option(

@@ -30,7 +30,8 @@ def draw(rng: Rng) -> Problem:
     prices = (10 * rng.choice(np.arange(10, 40), size=4, replace=False))[[0, 1, 2, 0, 3]]
     encodings = [
         "frequency encoding",
-        f"hashing into {width} columns (the column is the remainder of hash ÷ {width})",
+        f"hashing into {width} columns (a city's column number is the remainder when its hash is "
+        f"divided by {width})",
         "the mean price of each city, with no smoothing",
         "ordinal codes in alphabetical order, for a deep decision tree",
     ]

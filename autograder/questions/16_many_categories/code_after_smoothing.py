@@ -11,8 +11,8 @@ family = Family(
 
     {{table}}
 
-    You target encode the shop. Smoothing adds {{m}} imaginary rows to each shop, and each of those
-    rows has the mean target of all training orders. What is the code of shop {{shop}}?
+    You target encode the shop. Smoothing adds {{m}} imaginary rows to each shop. The target of
+    each imaginary row is the mean target of all training orders. What is the code of shop {{shop}}?
     """,
 )
 

@@ -1,4 +1,4 @@
-from autograder.authoring import Family, Form, Option, Problem, Rng, printed
+from autograder.authoring import Family, Form, Option, Problem, Rng, printed, require
 
 family = Family(
     title="The newest rolling mean that you can use",
@@ -6,9 +6,11 @@ family = Family(
     section="Lags and rolling means",
     minutes=2,
     text="""
-    A shop forecasts each day's sales {{ahead}} days early, in the evening, when that evening's
-    total is already known. One feature is the mean of the {{window}} most recent daily totals that
-    are known at that moment. You build the training table from this record.
+    A shop forecasts each day's sales {{ahead}} days early. One feature is the mean of the
+    {{window}} most recent daily totals that are known at that moment. For example, the forecast for
+    day 20 is made on the evening of day {{example}}, when that day's total is already known.
+
+    You build the training table from this record.
 
     {{table}}
 
@@ -29,6 +31,7 @@ def draw(rng: Rng) -> Problem:
         return sum(ending_on(last)) / window
 
     newest = day - ahead
+    require(mean(newest) % 0.5 != 0.25)  # no tie in rounding
     options = [
         Option(
             mean(newest),
@@ -40,4 +43,8 @@ def draw(rng: Rng) -> Problem:
         Option(mean(newest - 1), f"This is safe, but it leaves out day {newest}, which is known."),
     ]
     table = {"Day": range(1, 11), "Sales": sales}
-    return Problem({"ahead": ahead, "window": window, "day": day, "table": table}, options, 1)
+    return Problem(
+        {"ahead": ahead, "window": window, "day": day, "table": table, "example": 20 - ahead},
+        options,
+        1,
+    )

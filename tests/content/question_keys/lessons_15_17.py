@@ -63,7 +63,7 @@ def categories_that_merge(q):
 def newest_usable_mean(q):
     ahead, window = map(int, q.numbers[:2])
     sales = q.table.set_index("Day")["Sales"]
-    return sales.shift(ahead).rolling(window).mean()[q.after("sales of day")]
+    return sales.shift(ahead).rolling(window).mean()[q.after("target is the sales of day")]
 
 
 def distance_on_the_clock(q):
