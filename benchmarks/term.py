@@ -16,6 +16,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from autograder.checking.symptoms import Symptom
 from autograder.core.folder import Course
@@ -61,7 +62,11 @@ def teach_a_week(term: Term, name: str, students: list[str], rng: random.Random)
     ClassOptions(due="2026-03-03 17:00 UTC").take_in(term, name)
     written = term.week(name).answers.written
     for attempt in term.record.of(Attempt, name):
-        about = {"assignment": name, "student": attempt.student, "files": attempt.files}
+        about: dict[str, Any] = {
+            "assignment": name,
+            "student": attempt.student,
+            "files": attempt.files,
+        }
         term.record.add(AttemptResult(detail=invented_result(master, rng).to_json(), **about))
         for cell in written:
             term.record.add(Mark(cell=cell, points=1, comment="Say why.", **about))
@@ -99,7 +104,7 @@ def main() -> None:
 
         print("| Export | Wall seconds | CPU seconds | Peak MB |\n|---|--:|--:|--:|")
         for run in ("First", "Second"):
-            command = [sys.executable, "-m", "autograder", "export", "all", "--into", gradebook]
+            command = [sys.executable, "-m", "autograder", "export", "all", "--into", "class.csv"]
             began = time.perf_counter()
             process = subprocess.Popen(command, cwd=course.root, stdout=subprocess.DEVNULL)
             _, status, used = os.wait4(process.pid, 0)

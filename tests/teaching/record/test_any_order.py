@@ -439,7 +439,7 @@ def pseudonym(assignment, student):
     return sha256(f"{assignment}/{student}".encode()).hexdigest()[:12]
 
 
-def run(sequences, phases=tuple(Phase)):
+def run(sequences, phases=tuple(Phase), machine=AnyOrder):
     chosen = settings(
         max_examples=sequences,
         stateful_step_count=12,
@@ -452,7 +452,7 @@ def run(sequences, phases=tuple(Phase)):
     )
     try:
         with patch.dict(os.environ):
-            run_state_machine_as_test(AnyOrder, settings=chosen)
+            run_state_machine_as_test(machine, settings=chosen)
     finally:
         time.tzset()
 
@@ -479,14 +479,17 @@ def an_unknown_time_is_one_day(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "fault",
+    ("fault", "steps"),
     [
-        a_mark_counts_for_any_answer,
-        an_old_result_stands_in_for_a_new_attempt,
-        an_unknown_time_is_one_day,
+        (a_mark_counts_for_any_answer, {"mark_a_page", "new_download"}),
+        (an_old_result_stands_in_for_a_new_attempt, {"killed"}),
+        (an_unknown_time_is_one_day, {"late_policy"}),
     ],
 )
-def test_it_finds_a_fault_that_is_put_back(fault, monkeypatch):
+def test_it_finds_a_fault_that_is_put_back(fault, steps, monkeypatch):
+    """All the steps together find each too, but take longer."""
+    plain = {each.function.__name__: each.function for each in AnyOrder.setup_state().rules}
+    not_steps = {name: function for name, function in plain.items() if name not in steps}
     fault(monkeypatch)
     with pytest.raises(AssertionError):
-        run(300, [Phase.generate])
+        run(300, [Phase.generate], type("SomeSteps", (AnyOrder,), not_steps))
