@@ -71,7 +71,8 @@ def alder(rng: Rng) -> Cases:
     yield from agency.priced_well(history, sold, "forty listings")
     listed = agency.as_listed(sold.iloc[:5])
     later = listed.assign(commission=sold["commission"])
-    yield agreement([history, listed], [history, later], note="the same houses, some weeks later")
+    note = "the same houses after their sale: only the commission, unknown at listing, has changed"
+    yield agreement([history, listed], [history, later], note=note)
     twice = [history, listed.iloc[:3]]
     yield agreement(twice, twice, note="the same call twice: does everything random have a seed?")
     yield from _a_new_estate(rng)

@@ -168,8 +168,8 @@ def more_folds_than_streets(flats: Table) -> Array:
 
 
 @exercise.mistake(
-    """Your predictions are poor when the street affects the rent. Does your model use the street?
-    The street of a new building is known, and it can matter more than the size.""",
+    """Your predictions are poor when the street affects the rent. Your model needs the street as a
+    feature. It also needs other buildings of that street in its training rows. Check both.""",
     section="Turning words into numbers",
     lesson="07",
 )
