@@ -310,6 +310,11 @@ class AnyOrder(RuleBasedStateMachine):
         )
         self.import_marks(name, file, may_replace)
 
+    @rule(mark=points, text=st.sampled_from(["Second", "First", ""]))
+    def resubmit_after_marking(self, mark, text):
+        self.mark_a_page(ONE, mark, True)
+        self.new_download(ONE, [(account, 6, text, 1) for account in self.lms_holds[ONE]], True)
+
     def import_marks(self, name, file, may_replace):
         flags = ["--replace"] if may_replace else []
         self.check(name, self.course.run("marks", name, "--import", file, *flags, expect=None))
@@ -481,7 +486,7 @@ def an_unknown_time_is_one_day(monkeypatch):
 @pytest.mark.parametrize(
     ("fault", "steps"),
     [
-        (a_mark_counts_for_any_answer, {"mark_a_page", "new_download"}),
+        (a_mark_counts_for_any_answer, {"resubmit_after_marking"}),
         (an_old_result_stands_in_for_a_new_attempt, {"killed"}),
         (an_unknown_time_is_one_day, {"late_policy"}),
     ],
