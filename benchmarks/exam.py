@@ -1,6 +1,6 @@
 """Time `course exam` for a large class, and the stress test of every question family.
 
-python benchmarks/exam.py
+course benchmark exam
 """
 
 import shutil

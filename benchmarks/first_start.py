@@ -1,6 +1,6 @@
 """Time a student's first start with empty caches: the launcher, against pip on the same pins.
 
-Run `python benchmarks/first_start.py`, with a network. Each is timed until JupyterLab answers, so
+Run `course benchmark first_start`, with a network. Each is timed until JupyterLab answers, so
 that compiling on first import counts too.
 """
 

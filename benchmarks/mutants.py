@@ -1,6 +1,6 @@
 """Mutate each solution mechanically, and count the mutants that the checks catch.
 
-python benchmarks/mutants.py [PREFIX ...]     such as 03, or an exercise's name
+course benchmark mutants [PREFIX ...]     such as 03, or an exercise's name
 """
 
 import ast

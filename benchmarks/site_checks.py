@@ -1,6 +1,6 @@
 """Time the Check button of every exercise on a built site, in Chromium.
 
-python benchmarks/site_checks.py [SITE] [--only NN]
+course benchmark site_checks [SITE] [--only NN]
 """
 
 import shutil
