@@ -36,7 +36,8 @@ def _find(term: Term, name: str) -> Student:
 
 def handle_case(term: Term, name: str, request: Request) -> None:
     student = _find(term, name)
-    key, case = student.keys[0], StudentCase(term, student, request.reason)
+    key = student.key_called(name)
+    case = StudentCase(term, student, request.reason, key)
     outcomes = list(_decide(case, request))
     term.record.save()
     for _, line in outcomes:

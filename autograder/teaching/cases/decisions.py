@@ -20,6 +20,7 @@ class StudentCase:
     term: Term
     student: Student
     reason: str
+    key: str  # of the id or name by which the instructor called the student
 
     def excuse(self, assignment: str) -> str:
         if self._standing(Ruling.EXCUSE, assignment):
@@ -125,7 +126,7 @@ class StudentCase:
         ]
 
     def _add(self, decision: Decision) -> None:
-        decision.student = decision.student or self.student.keys[0]
+        decision.student = decision.student or self.key
         decision.reason, decision.source = self.reason, _author()
         self.term.record.add(decision)
 

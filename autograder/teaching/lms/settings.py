@@ -56,7 +56,7 @@ def set_extension(term: Term, assignment: str, typed: str) -> None:
     ):
         raise CourseError(f'--extension: "{typed}" counts from the deadline, so give --due.')
     if who and len(students := term.the_class.find(who)) == 1:
-        setting.student = students[0].keys[0]
+        setting.student = students[0].key_called(who)
     _add(term, setting)
 
 

@@ -46,6 +46,11 @@ class Student:
         """What a fact about this student may call them."""
         return [*self.accounts, *(listing.key for listing in self.listings)]
 
+    def key_called(self, text: str) -> str:
+        """The one that was typed, so that a fact stays with it if joined ids are split again."""
+        people = {row.key: row.person for row in self.listings} | self.accounts
+        return next(iter(Directory(people).find(text)), self.keys[0])
+
     @property
     def aliases(self) -> list[Person]:
         known = [*(listing.person for listing in self.listings), *self.accounts.values()]

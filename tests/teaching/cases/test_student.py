@@ -135,8 +135,9 @@ def test_joined_ids_share_attempts_and_marks_and_the_upload_follows(tiny):
         assert "may be one" not in tiny.run("export", "all", "--into", book)
         assert upload(tiny)[1:] == [["Jo Li", known_as, "A", "9", "6"]]
     assert tiny.column("total", "totals.csv") == {"511": "15"}
+    tiny.run("student", "911", "--score", "01=2", *REASON)
     tiny.run("student", "911", "--same-as", "511", "--undo")
-    assert tiny.column() == {"511": "7", "911": ""}
+    assert tiny.column() == {"511": "7", "911": "2"}
 
 
 def holders(root, *signs):
