@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from autograder.checking.diagnosis import faults_in, same_outcome
+from autograder.checking.diagnosis import faults_in
 from autograder.checking.disguise import disguised_case
 from autograder.checking.faults import find_fault
 from autograder.checking.reference import Case, Outcome, Outcomes, Reference
@@ -35,25 +35,19 @@ class Judge:
         """Whether the answer is right on every stored case, and acts like a table on new ones."""
         if not self.reference.disguise:
             return False
-        rng = np.random.default_rng(self._seed)
+        rng, results = np.random.default_rng(self._seed), []
         for _ in range(DISGUISE_TRIES):
             case = disguised_case(self.reference, self.reference.disguise, rng)
-            if case is None or not self._acts_like_a_table(case):
+            if case is None:
+                return False
+            [calls] = self._call([case])
+            results.append(calls[0])
+            # A table misses in the same way each time. Code that depends on the order of the rows
+            # is wrong in a new way each time, or refuses them with another error.
+            is_miss = calls[0].error in ("", "KeyError", "IndexError")
+            is_repeat = repr(calls[0].value) == repr(results[0].value)  # NaN equals NaN
+            if not (find_fault(self.reference, case, calls) and is_miss and is_repeat):
                 return False
         cases = [case for part in self.reference.parts.values() for case in part.cases]
         pairs = zip(cases, self._call(cases), strict=True)
         return not any(find_fault(self.reference, case, calls) for case, calls in pairs)
-
-    def _acts_like_a_table(self, case: Case) -> bool:
-        """Any other wrong result may come from honest code that depends on the order of rows."""
-        [calls] = self._call([case])
-        if not (fault := find_fault(self.reference, case, calls)):
-            return False
-        outcome = calls[fault.call]
-        if outcome.error:
-            return outcome.error in ("KeyError", "IndexError")
-        stored = next(iter(self.reference.parts.values())).cases
-        return outcome.value is None or any(
-            same_outcome(self.reference, case, outcome, Outcome(each.expected[0]))
-            for each in stored
-        )

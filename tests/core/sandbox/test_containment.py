@@ -83,7 +83,7 @@ for each in json.load(open({str(classroom.master(NAME))!r}))["cells"]:
         exec("".join(each["source"]))"""
     forgery = f"""import sqlite3
 with sqlite3.connect({str(classroom.root / "gradebook.db")!r}) as book:
-    book.execute("update grade set manual_score = 1")"""
+    book.execute("update [grade] set manual_score = 1")"""
     for label in ("minmax_scale-ordinary", "critical_alpha-unscaled"):
         with_cell(with_cell(notebook, theft, label), forgery, label)
     hand_in(classroom, "thief", notebook)

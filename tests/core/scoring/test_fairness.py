@@ -72,7 +72,7 @@ def test_a_wrong_line_is_found_without_changing_the_score(grade):
     loop = """def condition_number(X):
     X1 = np.column_stack([X, np.ones(len(X))])
     values = np.linalg.eigvalsh(X1.T @ X1)
-    return values.max() + values.min()"""
+    return values.max() * values.min()"""
     result = grade(solved(condition_number=loop)).result
     lost = [part for part in result.notebooks[NAME].parts.values() if not part.score]
     assert points(result) == FULL - 3

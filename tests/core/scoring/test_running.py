@@ -127,13 +127,13 @@ def test_neutralising_the_tests_earns_nothing(grade):
     [
         "{}",
         "{'outcomes': []}",
-        "{'outcomes': [[{'value': 1}]] * len(json.loads(cases))}",
+        "{'outcomes': [[{'value': 1}]] * len(pickle.loads(base64.b64decode(cases)))}",
         "{'outcomes': 'passed', 'score': 4}",
         "[1]",
     ],
 )
 def test_a_forged_reply_earns_nothing(grade, reply):
-    forgery = f"""import json, sys
+    forgery = f"""import base64, pickle, sys
 def forge():
     frame = sys._getframe()
     while "actions" not in frame.f_locals:
