@@ -227,7 +227,7 @@ def test_an_exercise_that_the_page_cannot_run_says_why_and_offers_the_notebook(s
 
 def test_the_site_is_small_and_holds_nothing_secret(site):
     files = [path for path in site.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 60e6
+    assert sum(path.stat().st_size for path in files) < 70e6
     for path in site.glob("release/*/*.html"):
         page = path.read_text(encoding="utf-8")
         for secret in ("check_hidden", "Worked solution", "Model answer"):

@@ -34,6 +34,11 @@ class Question {
     this.form.dataset.family = family.name;
     this.find("h3").textContent = family.title;
     this.find(".asked").innerHTML = this.text + this.figures.join("");
+    for (const table of this.form.querySelectorAll("table")) {
+      const box = element("div", { className: "pst-scrollable-table-container" }); // for a phone
+      table.replaceWith(box);
+      box.append(table);
+    }
     this.find(this.isNumber ? "fieldset" : ".typed").remove();
     if (!this.isNumber) this.find("fieldset").append(...this.options.map(this.choice));
     this.form.onsubmit = (event) => {

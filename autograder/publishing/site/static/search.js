@@ -35,7 +35,7 @@
     // Sentences first, since each is shown under its heading anyway; and the very words first.
     const quotable = ({ kind, text }) =>
       ["code", "heading", "prose"].indexOf(kind) +
-      countIn(text, terms) +
+      countIn(bestSentence({ kind, text }, terms), terms) +
       text.toLowerCase().includes(query.toLowerCase()) / 2;
     hits.sort((a, b) => quotable(b) - quotable(a));
     if (isNamed && !hits.length) hits.push(page.passages[1] ?? page.passages[0]);
@@ -45,10 +45,13 @@
     return { path: page.path, title, score, hits: bestOfEachSection.slice(0, HITS_A_PAGE) };
   }
 
-  function quote({ text, kind }, terms) {
+  function bestSentence({ text, kind }, terms) {
     const sentences = text.split(kind === "code" ? "\n" : /(?<=[.?!]) (?=\p{Lu})/u);
-    const best = sentences.reduce((a, b) => (countIn(b, terms) > countIn(a, terms) ? b : a));
-    const pieces = best.split(/([\p{L}\p{N}]+)/u);
+    return sentences.reduce((a, b) => (countIn(b, terms) > countIn(a, terms) ? b : a));
+  }
+
+  function quote({ text, kind }, terms) {
+    const pieces = bestSentence({ text, kind }, terms).split(/([\p{L}\p{N}]+)/u);
     const marked = pieces.map((piece) => (countIn(piece, terms) ? element("mark", piece) : piece));
     return element(kind === "code" ? "code" : "span", ...marked);
   }
