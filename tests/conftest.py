@@ -15,6 +15,28 @@ pytest_plugins = ["support.classroom"]
 put_scripts_on_path()
 gc.set_threshold(50_000)  # as in the command: nearly all objects are libraries
 
+# The files that take minutes. They start first, so that no core is left alone with one at the end.
+LONGEST_FILES = [
+    "test_on_colab_versions.py",
+    "test_exercises.py",
+    "test_stock_nbgrader.py",
+    "test_pages.py",
+    "test_lessons.py",
+    "test_answering.py",
+    "test_release.py",
+    "test_version_2.py",
+]
+SLOW_FIXTURES = {"browser", "site", "started"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+    places = {name: place for place, name in enumerate(LONGEST_FILES)}
+    items.sort(key=lambda item: places.get(item.path.name, len(places)))
+
 
 @pytest.fixture
 def course(tmp_path):

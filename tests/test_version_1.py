@@ -14,6 +14,8 @@ from autograder.core.folder import Course
 NAME = "06_five_exercises"
 NUMBERS = ("name", "status", "auto_score", "manual_score", "late_penalty", "score", "max_score")
 
+pytestmark = pytest.mark.slow
+
 
 def unpack(archive, folder):
     with zipfile.ZipFile(VERSION_1 / archive) as files:

@@ -37,6 +37,8 @@ REPAIRS = {
     ),
 }
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=["visible", "hidden"])
 def references(request):

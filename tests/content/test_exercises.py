@@ -44,6 +44,7 @@ def test_visible_checks_judge_and_diagnose(name):
 
 
 @autograded
+@pytest.mark.slow
 def test_hidden_tests_judge_and_diagnose(name):
     exercise = load_exercise(REPOSITORY, name)
     for seed in range(1, 2 if exercise.slow else 4):  # benchmarks/checks.py tries more

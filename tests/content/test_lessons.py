@@ -61,6 +61,7 @@ def outputs_of(notebook):
 
 
 @every_lesson
+@pytest.mark.slow
 def test_a_fresh_run_supports_the_prose(name):
     notebook = LessonTarget(REPOSITORY, name).executed()
     outputs = outputs_of(notebook)

@@ -44,6 +44,8 @@ installer = importlib.metadata.distribution("mirrored").read_text("INSTALLER").s
 print(ascii([installer, os.environ["COURSE_COMMAND"], sys.argv[1:], __file__]))
 """
 
+pytestmark = pytest.mark.slow
+
 
 def publish(mirror, name, version, script=None):
     (mirror / name).mkdir()

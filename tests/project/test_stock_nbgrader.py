@@ -23,6 +23,8 @@ def zscore_fit(X):
                 return case.expected[0]
 """
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):

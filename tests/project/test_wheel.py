@@ -5,12 +5,15 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from support import REPOSITORY, answered, need, run, save
 
 from autograder.core.folder import Course, course_files
 from autograder.publishing.handout.course_copy import FOR_INSTRUCTORS
 
 NAME = "06_five_exercises"
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_wheel_carries_the_whole_course(tmp_path):

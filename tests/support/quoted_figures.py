@@ -10,7 +10,8 @@ MULTIPLIERS = {"million": 10**6, "billion": 10**9}
 NOT_A_CLAIM = re.compile(
     r"<summary>.*?</summary>"  # the options of a prediction question, most of them wrong
     r"|\]\([^)]*\)|`[^`]*`|\$\$.*?\$\$|^#+ [^\n]*"  # links, code, displayed maths, headings
-    r"|\b0\d\b|\[\d\d\. |(?i:lessons?|assignments?)\s+\d\d(?:\s+(?:to|and)\s+\d\d)?\b"  # lessons
+    r"|\b0\d\b|(?:\[|^\| )\d\d\. "  # lessons
+    r"|(?i:lessons?|assignments?)\s+\d\d(?:\s+(?:to|and)\s+\d\d)?\b"
     r"|(?:19|20)\d\d\b|\\?\$1,?000s"  # years, the unit of price
     r"|\d+(?: to \d+)? minutes(?: to read, \d+)?"  # how long a lesson takes
     r"|(?:pandas|scikit-learn)\s+\d+(?:\.\d+)?",  # versions

@@ -8,7 +8,7 @@ import typer
 from autograder.core.folder import Course, CourseError
 
 # A file's tests stay in one process, where they share its fixtures.
-IN_PARALLEL = ["-n=auto", "--maxprocesses=6", "--dist=loadfile"]
+IN_PARALLEL = ["-n=auto", "--maxprocesses=6", "--dist=loadfile", "--no-loadscope-reorder"]
 
 
 def test(context: typer.Context) -> None:

@@ -3,6 +3,7 @@
 import csv
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.apps import NbGraderAPI
 from nbgrader.plugins.export import CsvExportPlugin
@@ -16,6 +17,8 @@ from autograder.teaching.term.access import read_records
 SOLUTION = "### BEGIN SOLUTION\n{}\n### END SOLUTION"
 HIDDEN = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
 RIGHT = "def double(x):\n    return 2 * x"
+
+pytestmark = pytest.mark.slow
 
 
 def stock(course):

@@ -4,9 +4,12 @@ import threading
 import time
 
 import psutil
+import pytest
 from support import need
 from support.guards import guarded
 from support.handins import HALF_THE_LIMIT, NAME, WRITTEN, hand_in, solved, table, with_cell
+
+pytestmark = pytest.mark.slow
 
 
 @guarded

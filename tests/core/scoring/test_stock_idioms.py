@@ -77,6 +77,8 @@ c.ClearHiddenTests.begin_test_delimeter = "SECRET"
 c.ClearHiddenTests.end_test_delimeter = "PUBLIC"
 """
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def release(classroom):

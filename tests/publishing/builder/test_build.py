@@ -23,6 +23,7 @@ def test_the_built_files_are_current():
     assert "current" in run_course(REPOSITORY, "build", "--check")
 
 
+@pytest.mark.slow
 def test_a_rebuild_gives_the_same_bytes(course):
     assignment = AssignmentTarget(course, NAME)
     before = [path.read_bytes() for path in assignment.outputs]
@@ -36,6 +37,7 @@ def test_a_rebuild_gives_the_same_bytes(course):
     assert builds[0] == builds[1]
 
 
+@pytest.mark.slow
 def test_an_edited_exercise_is_stale_until_built_and_a_plain_assignment_is_left_alone(course):
     plain = save(nbformat.v4.new_notebook(cells=[new_code_cell("x = 1")]), course.master("03_mine"))
     (course.root / "source" / "03_mine.md").write_text("Notes to myself.")

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from functools import cache
 
 import pytest
 from support import REPOSITORY, run_course
@@ -14,7 +15,12 @@ from autograder.authoring import Exercise
 from autograder.core.catalogue.exercises import load
 from autograder.core.catalogue.source_text import plain_source
 
-ITEMS = [load(REPOSITORY, path.stem) for path in sorted(REPOSITORY.exercises.glob("*/*.py"))]
+pytestmark = pytest.mark.slow
+
+
+@cache
+def every_exercise():
+    return [load(REPOSITORY, path.stem) for path in sorted(REPOSITORY.exercises.glob("*/*.py"))]
 
 
 def squeezed(text):
@@ -36,7 +42,7 @@ def text_of(path):
 def given_away(texts):
     """The exercises of which one text holds nearly the whole solution or model answer."""
     found = []
-    for item in ITEMS:
+    for item in every_exercise():
         if isinstance(item, Exercise):
             lines = plain_source(item.solution, item.name)[1].splitlines()
             # A find-the-bug exercise shows all but the lines that matter.
@@ -59,7 +65,7 @@ def handout(tmp_path_factory):
 
 def test_the_search_finds_every_solution_in_the_masters():
     masters = [text_of(path) for path in REPOSITORY.root.glob("source/*/*.ipynb")]
-    assert given_away(masters) == [item.name for item in ITEMS]
+    assert given_away(masters) == [item.name for item in every_exercise()]
 
 
 def test_the_students_folder_holds_none(handout):

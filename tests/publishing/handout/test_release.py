@@ -23,6 +23,8 @@ from autograder.publishing.handout.weekly_release import release_weeks, weeks_af
 
 ONE, SIX = "01_scaling_basics", "06_five_exercises"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def handout(course, tmp_path, monkeypatch):

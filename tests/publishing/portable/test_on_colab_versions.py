@@ -30,13 +30,17 @@ HALF_THE_LIMIT = """def critical_alpha(X):
     X1 = np.column_stack([X, np.ones(len(X))])
     return 1 / np.linalg.eigvalsh(X1.T @ X1 / len(X)).max()"""
 ASK = """import importlib.util
-assert importlib.util.find_spec("autograder") is None
+assert importlib.util.find_spec("autograder.core") is None
 helpers.hint("critical_alpha")
 helpers.solution("critical_alpha")"""
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("COURSE_TEST_ALL"), reason="downloads Colab's versions: set COURSE_TEST_ALL"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not os.environ.get("COURSE_TEST_ALL"),
+        reason="downloads Colab's versions: set COURSE_TEST_ALL",
+    ),
+]
 
 
 def call(*command, cwd=None, **variables):

@@ -88,7 +88,7 @@ def known_mistake(name):
     exercise = load_exercise(REPOSITORY, name)
     for text in mistaken_answers(exercise) or [OWN_MISTAKES[name]]:
         if "import " not in text and (named := failure_here(name, text).mistakes):
-            message = next(m.message for m in exercise.mistakes if m.id == named[0])
+            message = next(m.message for m in exercise.mistakes if m.id in named)
             return text, " ".join(message.split())
     pytest.fail(f"{name} has no such mistake")
 

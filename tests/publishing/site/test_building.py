@@ -16,7 +16,7 @@ from autograder.core.notebook.cells import is_answer
 NAME = "01_scaling_basics"
 EDITOR = [f"codemirror{part}.js" for part in ("", "-python", "-brackets", "-comment")]
 # Sphinx's notices to the authors of its extensions.
-pytestmark = pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")]
 
 
 @pytest.fixture

@@ -194,6 +194,7 @@ def is_running(process):
         return False
 
 
+@pytest.mark.slow
 def test_a_killed_run_and_two_at_once_end_as_an_unbroken_one(classroom, command):
     for number in range(8):
         answers = {"critical_alpha": HALF_THE_LIMIT} if number % 2 else {}

@@ -36,7 +36,10 @@ if all(is_refused(*each) for each in {}.items()) and not is_refused("mine.txt", 
 {}
 """
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux"),
+]
 
 
 @pytest.fixture(scope="module")

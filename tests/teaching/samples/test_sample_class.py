@@ -44,6 +44,7 @@ def test_a_sample_class_overwrites_nothing(classroom, command):
     assert path.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_every_assignment_grades_from_full_marks_to_zero(shared_course, assignment, its_criteria):
     results = [
         grade_submission(its_criteria, files).result
@@ -55,6 +56,7 @@ def test_every_assignment_grades_from_full_marks_to_zero(shared_course, assignme
     assert [(result.status, result.notes) for result in results] == [("graded", [])] * 3
 
 
+@pytest.mark.slow
 def test_a_blank_meets_nothing_worse_than_not_attempted(shared_course, assignment, its_criteria):
     blank = {f"{assignment}.ipynb": shared_course.release(assignment).read_bytes()}
     graded = grade_submission(its_criteria, blank, run_all=True)
