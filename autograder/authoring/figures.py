@@ -96,7 +96,7 @@ class _Axis:
         every = np.concatenate(values)
         locator = MaxNLocator(6, steps=[1, 2, 5, 10])
         ticks = np.round(locator.tick_values(*(limits or (every.min(), every.max()))), 10) + 0.0
-        self.low, self.high = limits or (ticks[0], ticks[-1])
+        self.low, self.high = map(float, limits or (ticks[0], ticks[-1]))
         self.ticks = [tick for tick in ticks if self.low <= tick <= self.high]
         self.start, self.end = start, end
 
