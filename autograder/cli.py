@@ -4,15 +4,15 @@ import atexit
 import gc
 import io
 import sys
+import tomllib
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from autograder import __version__
 from autograder.core.environment import put_scripts_on_path
-from autograder.core.folder import COURSE, CourseError
+from autograder.core.folder import COURSE, CourseError, course_files
 
 # The heading in --help, the folder in commands/, and its commands in the order of their use.
 COMMANDS = [
@@ -33,7 +33,9 @@ app = typer.Typer(
 
 def _show_version(is_asked: bool) -> None:
     if is_asked:
-        typer.echo(f"Before You Fit {__version__}")
+        [settings] = course_files(["pyproject.toml"]).values()
+        project = tomllib.loads(settings.read_text(encoding="utf-8"))["project"]
+        typer.echo(f"Before You Fit {project['version']}")
         raise typer.Exit
 
 
