@@ -7,8 +7,9 @@ import typer
 
 from autograder.core.folder import Course, CourseError
 
+PROCESSES = min((os.cpu_count() or 1) + 1, 6)  # one more than the cores, since many tests wait
 # A file's tests stay in one process, where they share its fixtures.
-IN_PARALLEL = ["-n=auto", "--maxprocesses=6", "--dist=loadfile", "--no-loadscope-reorder"]
+IN_PARALLEL = [f"-n={PROCESSES}", "--dist=loadfile", "--no-loadscope-reorder"]
 
 
 def test(context: typer.Context) -> None:
