@@ -1,9 +1,16 @@
+import atexit
 import gc
 import os
+import sys
 
 # The tests run in parallel already, and threads that wait for a core only slow them.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+
+gc.set_threshold(50_000)  # as in the command: nearly all objects are libraries
+atexit.register(gc.freeze)
+# As in the command: jsonschema would spend seconds on this optional parser.
+sys.modules.setdefault("rfc3987_syntax", None)
 
 import pytest  # noqa: E402
 from support import copy_course, need  # noqa: E402
@@ -13,7 +20,6 @@ from autograder.core.environment import put_scripts_on_path  # noqa: E402
 pytest_plugins = ["support.classroom"]
 
 put_scripts_on_path()
-gc.set_threshold(50_000)  # as in the command: nearly all objects are libraries
 
 # The files that take minutes. They start first, so that no core is left alone with one at the end.
 LONGEST_FILES = [

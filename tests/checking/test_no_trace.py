@@ -57,6 +57,8 @@ REFUSED = [
     "__import__('os').mkdir('made')",
 ]
 
+pytestmark = pytest.mark.slow
+
 
 class Recorder:
     notes = []  # noqa: RUF012
@@ -118,7 +120,6 @@ def test_the_search_goes_on_only_with_what_is_harmless(effect, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(BENCHMARK["BANK"].glob("*.txt")), ids=lambda p: p.stem)
 def test_no_answer_of_the_bank_leaves_a_trace(path, monkeypatch):
     monkeypatch.setattr(trials, "BUDGET", trials.BUDGET // 20)  # the likeliest edits, for speed

@@ -150,6 +150,7 @@ TABLES = {
 }
 
 
+@pytest.mark.slow
 @seeded(4)
 @given(**TABLES)
 def test_a_sound_step_never_leaks_and_is_given_the_types_it_expects(seed, rows, gaps):
@@ -184,6 +185,7 @@ def test_a_leak_is_found_in_every_type(kind, seed, rows):
     assert report.test_rows_affect_each_other and not report.test_affects_train
 
 
+@pytest.mark.slow
 @seeded(20)
 @given(
     kind=st.sampled_from(["float32", "Float32", "float64", *NUMBER_TYPES]),

@@ -57,6 +57,7 @@ def test_the_copies_have_different_names_and_their_links_lead_to_each_other(cour
     assert {target.parent for target in targets - notebooks} == {course.root / "docs"}
 
 
+@pytest.mark.slow
 def test_start_serves_the_first_lesson_from_a_students_copy(tmp_path):
     folder = tmp_path / "my course"
     run_course(REPOSITORY, "init", folder, "--students")

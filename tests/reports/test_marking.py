@@ -27,6 +27,8 @@ ANSWERS = {
     "student-di": "YOUR ANSWER HERE",
 }
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def kept(tmp_path_factory):

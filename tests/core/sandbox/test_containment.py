@@ -145,6 +145,7 @@ def test_files_are_limited(attempt):
         attempt(many, files_mb=2)
 
 
+@pytest.mark.slow
 def test_grading_works_where_processes_cannot_be_forked(grade, monkeypatch):
     monkeypatch.setattr(launcher, "CAN_FORK", False)
     graded = grade(with_cell(solved(), "print('hello')"))

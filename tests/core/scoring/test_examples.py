@@ -15,6 +15,8 @@ from autograder.learner.visible_score import check_notebook
 EXAMPLES = sorted(Path(__file__).with_name("examples").glob("*.ipynb"))
 SECONDS = 1
 
+pytestmark = pytest.mark.slow
+
 
 def outline(status, parts):
     lost = {p.grade_id: [p.symptom, *p.mistakes] for p in parts if p.score < p.max_score}

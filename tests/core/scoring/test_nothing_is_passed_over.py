@@ -90,6 +90,7 @@ def scattered(students_copy, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_the_pieces_of_a_right_answer_count_in_any_cells(grade, students_copy, seed):
     result = grade(scattered(students_copy, seed)).result

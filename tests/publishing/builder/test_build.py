@@ -57,6 +57,7 @@ def test_an_edited_exercise_is_stale_until_built_and_a_plain_assignment_is_left_
     assert not course.release("03_mine").exists()
 
 
+@pytest.mark.slow
 def test_edits_by_hand_stop_the_build_but_a_mere_run_does_not(course):
     edited = [course.lesson(NAME), course.master(NAME), course.release(NAME)]
     for path in edited:

@@ -31,6 +31,8 @@ from autograder.teaching.term.access import read_records
 
 SCORES = ("status", "auto_score", "manual_score", "late_penalty", "score")
 
+pytestmark = pytest.mark.slow
+
 
 def scores(course, student):
     return [table(course)[student][column] for column in SCORES]
@@ -194,7 +196,6 @@ def is_running(process):
         return False
 
 
-@pytest.mark.slow
 def test_a_killed_run_and_two_at_once_end_as_an_unbroken_one(classroom, command):
     for number in range(8):
         answers = {"critical_alpha": HALF_THE_LIMIT} if number % 2 else {}

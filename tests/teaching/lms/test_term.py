@@ -19,6 +19,8 @@ ONE, TWO = "31_one", "32_two"  # out of 10 and 20
 ROSTER = "name,username,group\nAda Ek,ada,{}\nBob Wu,bob,{}\nCy Oh,cy,{}\n"
 DUE = "--due", "2026-03-02 17:00 +0100"
 
+pytestmark = pytest.mark.slow
+
 
 def notebook(answer, points=10):
     """Right up to 2 earns half of the points, and exactly 2 earns all."""
