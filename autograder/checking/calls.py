@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
 from functools import lru_cache
+from itertools import chain
 from types import CodeType
 from typing import Any
 
@@ -80,7 +81,16 @@ def modified(arguments: list[Any], copies: list[Any]) -> list[int]:
 
 
 def call_cases(answer: Any, cases: Iterable[Case]) -> list[list[Outcome]]:
-    return [[call_answer(answer, arguments) for arguments in case.calls] for case in cases]
+    return make_calls(answer, [case.calls for case in cases])
+
+
+def make_calls(answer: Any, calls_by_case: list[list[list[Any]]]) -> list[list[Outcome]]:
+    """Arguments that several cases share (see `decode_calls`) are tried once."""
+    made: dict[int, Outcome] = {}
+    for arguments in chain.from_iterable(calls_by_case):
+        if id(arguments) not in made:
+            made[id(arguments)] = call_answer(answer, arguments)
+    return [[made[id(arguments)] for arguments in calls] for calls in calls_by_case]
 
 
 def same_argument(before: Any, after: Any) -> bool:

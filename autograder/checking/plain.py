@@ -1,5 +1,6 @@
 """Values as JSON: inputs exactly, and an answer's results as nested lists."""
 
+import json
 import numbers
 from array import array
 from collections.abc import Sequence, ValuesView
@@ -53,6 +54,21 @@ def decode(data: Any) -> Any:
         return _decode_column(**data["series"]).set_axis(data["index"]).rename(data["name"])
     columns = {name: _decode_column(**column) for name, column in data["table"]}
     return pd.DataFrame(columns).set_axis(data["index"])
+
+
+def decode_calls(calls_by_case: list[list[Any]]) -> list[list[Any]]:
+    """Cases that make the same call get the same list of arguments, so that it is made once.
+
+    A case that makes one call twice asks whether the result repeats, so those two stay apart.
+    """
+    known: dict[tuple[str, int], Any] = {}
+    decoded = []
+    for calls in calls_by_case:
+        texts = [json.dumps(call) for call in calls]
+        keys = [(text, texts[:position].count(text)) for position, text in enumerate(texts)]
+        known |= {key: decode(call) for key, call in zip(keys, calls) if key not in known}
+        decoded.append([known[key] for key in keys])
+    return decoded
 
 
 def _decode_column(data: list[Any], dtype: str) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from autograder.checking.course_folder import COURSE, course_or_package_folder
-from autograder.checking.plain import decode
+from autograder.checking.plain import decode_calls
 
 FORMAT_VERSION = 1  # a file that states no version is of version 1
 
@@ -137,7 +137,8 @@ def parse_reference(text: str) -> Reference:
         )
     data["results"] = [Result(**result) for result in data["results"]]
     for name, part in data["parts"].items():
-        cases = [Case(**case | {"calls": decode(case["calls"])}) for case in part["cases"]]
+        calls = decode_calls([case["calls"] for case in part["cases"]])
+        cases = [Case(**case | {"calls": own}) for case, own in zip(part["cases"], calls)]
         data["parts"][name] = Part(**part | {"cases": cases})
     data["mistakes"] = [Mistake(**mistake) for mistake in data["mistakes"]]
     for mistake in data["mistakes"]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.authoring.exercise import Answer, Exercise, MistakeSpec
 from autograder.checking.calls import call_cases
-from autograder.checking.plain import decode, encode
+from autograder.checking.plain import decode_calls, encode
 from autograder.checking.reference import Mistake, Outcome, Outcomes, Part, Reference
 from autograder.core.catalogue.loader import advice_on
 from autograder.core.folder import CourseError
@@ -50,8 +50,10 @@ def _draw_part(exercise: Exercise, name: str, seed: int) -> Part:
     # A stream of its own, so that editing one part leaves the others' inputs alone.
     rng = np.random.default_rng([seed, crc32(f"{exercise.name}.{name}".encode())])
     try:
+        cases = list(spec.generate(rng))
         # As a learner's machine will read them.
-        cases = [replace(case, calls=decode(encode(case.calls))) for case in spec.generate(rng)]
+        calls = decode_calls([encode(case.calls) for case in cases])
+        cases = [replace(case, calls=own) for case, own in zip(cases, calls)]
     except Exception as error:
         raise CourseError(
             f"The part {name} of {exercise.name} fails with {type(error).__name__}: {error}"
