@@ -49,14 +49,12 @@ def _options(
 
 
 for panel, folder, names in COMMANDS:
+    if not find_spec(f"autograder.commands.{folder}"):
+        continue  # a student's copy has only the folder learn/
     for name in names.split():
-        # A student's copy has only the folder learn/.
-        if find_spec(f"autograder.commands.{folder}") and find_spec(
-            f"autograder.commands.{folder}.{name}"
-        ):
-            command = getattr(import_module(f"autograder.commands.{folder}.{name}"), name)
-            settings = PASS_FLAGS_ON if name in ("start", "test", "benchmark") else None
-            app.command(rich_help_panel=panel, context_settings=settings)(command)
+        command = getattr(import_module(f"autograder.commands.{folder}.{name}"), name)
+        settings = PASS_FLAGS_ON if name in ("start", "test", "benchmark") else None
+        app.command(rich_help_panel=panel, context_settings=settings)(command)
 
 
 def main() -> None:

@@ -1,12 +1,13 @@
 """Time `course grade` and `course check` on each assignment, beside stock nbgrader.
 
-    course benchmark every_assignment [--students 60] [--stock 3] [--messy 20] [NN ...]
+    course benchmark every_assignment [--students 60] [--stock 6] [--messy 10] [NN ...]
 
 Every figure is the wall time of whole processes. docs/performance.md gives the method.
 """
 
 import argparse
 import random
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -18,6 +19,7 @@ from grading_runs import (
     describe_machine,
     filled_in,
     grade_command,
+    median_seconds,
     new_course,
     prepare_environment,
     scores,
@@ -57,17 +59,19 @@ def messy_seconds_each(folder: Path, name: str, models: dict[str, str], size: in
     return f"{timed(size, (folder, grade_command(name))).each:.2f}"
 
 
-def stock_seconds_each(folder: Path, name: str, students: int) -> float:
-    """Less nbgrader's own start-up, which a whole class would share."""
-    new_course(folder, name, students)
+def stock_seconds_each(folder: Path, name: str, students: int, sample: int) -> float:
+    """On an even sample of the class. Less nbgrader's own start-up, which a class would share."""
+    submitted = sorted(new_course(folder, name, students).glob("submitted/*"))
+    for student in set(submitted) - set(submitted[:: -(students // sample)][:sample]):
+        shutil.rmtree(student)
     timed(1, (folder, ["-m", "nbgrader", "generate_assignment", name]))
     autograde = ["-m", "nbgrader", "autograde", name]
-    whole, start_up = (timed(students, (folder, autograde)).seconds for _ in range(2))
-    return (whole - start_up) / students
+    whole, start_up = (timed(sample, (folder, autograde)).seconds for _ in range(2))
+    return (whole - start_up) / sample
 
 
 def measure(scratch: Path, name: str, sizes: argparse.Namespace) -> list[str]:
-    stock = stock_seconds_each(scratch / "stock", name, sizes.stock)
+    stock = stock_seconds_each(scratch / "stock", name, sizes.students, sizes.stock)
     ours = new_course(scratch / "ours", name, sizes.students)
     whole = timed(sizes.students, (ours, grade_command(name)))
     if differing := scores(scratch / "stock") - scores(ours):
@@ -80,15 +84,16 @@ def measure(scratch: Path, name: str, sizes: argparse.Namespace) -> list[str]:
 
     work = Course(ours).work(name)
     write_atomically(work, nbformat.writes(filled_in(name, template.models)).encode())
-    check = timed(1, (ours, ["-m", "autograder", "check", name]))
-    validate = timed(1, (ours, ["-m", "nbgrader", "validate", str(work)]))
+    check, validate = median_seconds(
+        ours, ["-m", "autograder", "check", name], ["-m", "nbgrader", "validate", str(work)]
+    )
     messy = messy_seconds_each(
         new_course(scratch / "messy", name, 0), name, template.models, sizes.messy
     )
     return [
         name[:2], f"{stock:.1f}", f"{whole.seconds:.1f}", f"{stock / whole.each:.1f}",
-        f"{floor.seconds:.1f}", messy, f"{late.seconds:.1f}", f"{check.seconds:.1f}",
-        f"{check.seconds / validate.seconds:.2f}",
+        f"{floor.seconds:.1f}", messy, f"{late.seconds:.1f}", f"{check:.1f}",
+        f"{check / validate:.2f}",
     ]  # fmt: skip
 
 
@@ -96,8 +101,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weeks", nargs="*", help="such as 06 14; by default all")
     parser.add_argument("--students", type=int, default=60)
-    parser.add_argument("--stock", type=int, default=3, help="how many of them stock grades")
-    parser.add_argument("--messy", type=int, default=20, help="0 leaves the messy class out")
+    parser.add_argument("--stock", type=int, default=6, help="how many of them stock grades")
+    parser.add_argument("--messy", type=int, default=10, help="0 leaves the messy class out")
     sizes = parser.parse_args()
     prepare_environment()
     course = Course(ROOT)

@@ -7,19 +7,18 @@ Every figure is the wall time of whole processes, from a fresh course folder.
 
 import argparse
 import shutil
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 import nbformat
 from grading_runs import (
-    FLOOR,
     ROOT,
     Timing,
     describe_machine,
     filled_in,
     grade_command,
+    median_seconds,
     new_course,
     prepare_environment,
     scores,
@@ -44,7 +43,7 @@ WITHOUT_SEARCH = """import os, sys
 def stop_searching():
     sys.modules["autograder.core.scoring.trials"].Trial.find_line = lambda *_: None
 os.register_at_fork(after_in_child=stop_searching)"""
-REPEATS = 5
+REPEATS = 3
 
 
 def stock(folders: list[Path], students: int) -> Timing:
@@ -72,10 +71,6 @@ def solved_course(folder: Path) -> Path:
         notebook = filled_in(name, template.models)
         write_atomically(course.work(name), nbformat.writes(notebook).encode())
     return folder
-
-
-def median_seconds(folder: Path, arguments: list[str]) -> float:
-    return statistics.median(timed(1, (folder, arguments)).seconds for _ in range(3))
 
 
 def patched_grade(script: Path, patch: str) -> list[str]:
@@ -116,7 +111,7 @@ def main() -> None:
         if sizes.large:
             large = new_course(scratch / "large", NAME, sizes.large)
             rows["`course grade`, a large class"] = first = timed(sizes.large, (large, GRADE))
-            again = median_seconds(large, GRADE)
+            [again] = median_seconds(large, GRADE)
             waits["`grade` again with nothing changed, against the first run"] = (
                 again,
                 first.seconds,
@@ -125,18 +120,9 @@ def main() -> None:
         command = patched_grade(scratch / "without_fork.py", WITHOUT_FORK)
         rows["`course grade` without fork"] = timed(sizes.stock, (unforked, command))
         solved = solved_course(scratch / "solved")
-        validate = median_seconds(
-            solved, ["-m", "nbgrader", "validate", f"work/{NAME}/{NAME}.ipynb"]
-        )
-        waits["`check 06`, against `nbgrader validate` on it"] = (
-            median_seconds(solved, [*CHECK, "06"]),
-            validate,
-        )
-        waits["`check` on eleven solved assignments, against that one `validate`"] = (
-            median_seconds(solved, CHECK),
-            validate,
-        )
-        rows["Floor: the same cells in bare forks"] = timed(sizes.students, (ours, [FLOOR, NAME]))
+        validate = ["-m", "nbgrader", "validate", f"work/{NAME}/{NAME}.ipynb"]
+        check, validated = median_seconds(solved, CHECK, validate)
+        waits["`check` on eleven solved assignments, against `validate` on 06"] = check, validated
         theirs = scores(scratch / "stock")
         if differing := (theirs - scores(ours)) | (theirs - scores(unforked)):
             sys.exit(f"The graders disagree: {sorted(differing)}")

@@ -4,6 +4,7 @@ import os
 import platform
 import shutil
 import sqlite3
+import statistics
 import subprocess
 import sys
 import time
@@ -42,8 +43,8 @@ class Timing:
 def new_course(folder: Path, name: str, students: int) -> Path:
     for part in ("autograder", "helpers", f"source/{name}", f"release/{name}"):
         shutil.copytree(ROOT / part, folder / part)
-    for file in ("course.py", "nbgrader_config.py"):
-        shutil.copy(ROOT / file, folder)
+    for file in ("course.py", "nbgrader_config.py", f"source/{name}.md"):
+        shutil.copy(ROOT / file, folder / file)
     (folder / ".course-seed").write_text("1\n")
     write_sample_class(Course(folder), name, students, seed=0)
     return folder
@@ -60,10 +61,16 @@ def timed(submissions: int, *commands: tuple[Path, list[str]]) -> Timing:
     while any(process.poll() is None for process in running):
         with suppress(psutil.Error):
             peak = max(peak, running[0].memory_info().rss)
-        time.sleep(0.05)
+        time.sleep(0.02)
     if any(process.returncode for process in running):
         sys.exit(f"This failed: python {' '.join(commands[0][1])}")
     return Timing(submissions, time.perf_counter() - start, peak / 2**20)
+
+
+def median_seconds(folder: Path, *commands: list[str]) -> list[float]:
+    """Of three runs of each. They take turns, as a machine's speed drifts."""
+    rounds = [[timed(1, (folder, command)).seconds for command in commands] for _ in range(3)]
+    return [statistics.median(runs) for runs in zip(*rounds)]
 
 
 def scores(folder: Path) -> set[tuple[str, str, float | None]]:

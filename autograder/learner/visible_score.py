@@ -7,12 +7,15 @@ from typing import Any
 
 from autograder.core.folder import COURSE, Course, CourseError
 from autograder.core.notebook.stamps import was_edited
+from autograder.core.sandbox.launcher import warm_up
+from autograder.core.sandbox.limits import Limits
 from autograder.core.scorecard.records import ExerciseRecord, StudentRecord
 from autograder.core.scorecard.totals import student_record, unmarked_entries
 from autograder.core.scoring.chosen_limits import limits_for
 from autograder.core.scoring.containment import grade_own_notebook, require_containment
 from autograder.core.scoring.criteria import criteria_for
 from autograder.core.scoring.master import Master, load_release
+from autograder.core.scoring.run_plan import plan_run
 from autograder.core.scoring.submission import grade_submission, not_handed_in
 from autograder.core.submissions.candidates import find_notebooks
 from autograder.learner.corrections import correction_notice
@@ -84,7 +87,9 @@ def check_notebook(course: Course, path: Path, **changed_limits: Any) -> Checked
         graded = not_handed_in(master.templates[0])
         graded.result.notes.clear()
     else:
-        criteria = criteria_for(course, master, limits_for(course, master, **changed_limits))
+        limits = limits_for(course, master, **changed_limits)
+        _begin_loading_libraries(course, master, files, limits)
+        criteria = criteria_for(course, master, limits)
         criteria.scores_masters = path.resolve().parent == course.master(master.assignment).parent
         if any(path.resolve().is_relative_to(course.root / name) for name in STUDENTS_FOLDERS):
             require_containment(criteria, is_own_code=lambda: False)
@@ -99,6 +104,15 @@ def check_notebook(course: Course, path: Path, **changed_limits: Any) -> Checked
             warnings.append(f"{module.name} is not handed in. Move its code into the notebook.")
     notice = correction_notice(course, {path: release}) if files else ""
     return CheckedNotebook(path, master.assignment, record, warnings, notice, graded.misplaced)
+
+
+def _begin_loading_libraries(
+    course: Course, master: Master, files: dict[str, bytes], limits: Limits
+) -> None:
+    """On another core, while this one reads the cases."""
+    templates = {template.name: template.released for template in master.templates}
+    for candidate in find_notebooks(files, templates, limits.notebook_mb).chosen.values():
+        warm_up((str(course.root),), plan_run(candidate.rebuilt.notebook.cells).libraries)
 
 
 def _is_unchanged(course: Course, path: Path, release: Path) -> bool:

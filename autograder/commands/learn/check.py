@@ -22,7 +22,7 @@ def check(
 ) -> None:
     """Score your notebooks as the grader will. The exit code is 1 if a check fails."""
     course = Course.here()
-    warm_up((str(course.root),))
+    warm_up((str(course.root),), libraries=())
 
     from autograder.core.scoring.chosen_limits import allowances
     from autograder.learner.progress import check_and_show

@@ -6,12 +6,13 @@ import subprocess
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from autograder.core.folder import CourseError
+from autograder.core.sandbox.libraries import Library
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork
 # Only what Python needs to start and to find its packages.
@@ -31,6 +32,12 @@ SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
 }
+# The collector would only slow the imports down, and unloading them would take as long again.
+START = """import gc, os, sys
+gc.disable()
+from autograder.core.sandbox.zygote import main
+main(*sys.argv[1:])
+os._exit(0)"""
 
 
 class SandboxError(CourseError):
@@ -53,7 +60,7 @@ class Child(NamedTuple):
 
 def _python(control: str, private: tuple[str, ...], **options: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "autograder.core.sandbox.zygote", control, *private],
+        [sys.executable, "-P", "-c", START, control, *private],
         env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | SETTINGS,
         cwd=Path(sys.executable).anchor,
         start_new_session=True,
@@ -70,6 +77,12 @@ class Zygote:
             streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
             number = theirs.fileno()
             self.process = _python(str(number), private, pass_fds=[number], **streams)
+        self.libraries: set[Library] = set()
+
+    def load(self, library: Library) -> None:
+        self.libraries.add(library)
+        with suppress(ConnectionError):  # the next fork reports it
+            self.control.sendall(library.value)
 
 
 class Forker:
@@ -110,11 +123,17 @@ if CAN_FORK:  # a forked worker shares the zygote, and must not share a forker
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def warm_up(private: tuple[str, ...]) -> None:
-    """Begin loading the libraries now, while the caller does something else."""
+def warm_up(private: tuple[str, ...], libraries: Iterable[Library] = Library) -> None:
+    """Begin loading the basic libraries and these now, while the caller does something else."""
+    if not CAN_FORK:
+        return
     with _starting:
-        if CAN_FORK and private not in _zygotes:
+        if private not in _zygotes:
             _zygotes[private] = Zygote(private)
+        for library in libraries:
+            if library not in _zygotes[private].libraries:
+                _zygotes[private].load(library)
+                _idle[private].clear()  # they were forked without it
 
 
 @contextmanager
@@ -122,7 +141,8 @@ def _forked(private: tuple[str, ...]) -> Iterator[Child]:
     try:
         forker = _idle[private].pop()
     except IndexError:
-        warm_up(private)
+        if private not in _zygotes:
+            warm_up(private)
         forker = Forker(_zygotes[private])
     try:
         with forker.fork() as child:

@@ -2,6 +2,7 @@
 
 import builtins
 import functools
+import gc
 import json
 import math
 import os
@@ -14,14 +15,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import numpy.testing
 import pandas as pd
 
 import helpers
 import helpers.checks  # now, since the checker's files are out of reach in the sandbox
-from autograder.checking.calls import call_answer
+from autograder.checking.calls import make_calls
 from autograder.checking.line_search import locate
 from autograder.core.sandbox.confinement import Confinement
 from autograder.core.sandbox.given import GivenNames
@@ -52,6 +52,8 @@ class Server:
         self.tools = Tools({*TEST_TOOLS, *judges, *modules_used_by(judges, sys.modules)})
 
     def serve(self, confinement: Confinement, incoming: int, outgoing: int) -> None:
+        gc.freeze()  # or this fork would copy every page that the collector visits
+        gc.enable()  # the launcher turned it off for the imports
         requests, replies = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
         write = os.write  # taken now, since it is called while the student's rebindings hold
         self.shell.steps.report = lambda number: write(outgoing, b"%d\n" % number)
@@ -126,8 +128,7 @@ class Server:
                 return answer(*arguments)
 
         def outcomes_of(callee: Any) -> list[list[dict[str, Any]]]:
-            calls = unpacked(cases)
-            return [[vars(call_answer(callee, arguments)) for arguments in case] for case in calls]
+            return [list(map(vars, case)) for case in make_calls(callee, unpacked(cases))]
 
         outcomes = None
         if not self.tools.rebound:  # as nearly always, and swapping at each call would be slow
@@ -135,7 +136,7 @@ class Server:
                 outcomes = outcomes_of(answer)
         if self.tools.put_back() or outcomes is None:
             outcomes = outcomes_of(with_their_tools)
-        plt.close("all")
+        self.shell.take_figures()
         ran_out = any(call["error"].endswith("MemoryError") for case in outcomes for call in case)
         return {"error": "MemoryError"} if ran_out else {"outcomes": outcomes}
 

@@ -16,11 +16,12 @@ from contextlib import (
 from types import FrameType
 from typing import Any
 
-import matplotlib.pyplot as plt
+import matplotlib.font_manager  # noqa: F401  (now, since its cache is out of reach in the sandbox)
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
+from matplotlib._pylab_helpers import Gcf
 from traitlets.config import Config
 
 from autograder.core.sandbox.screen import MOST_PICTURES, Screen, Stream
@@ -80,8 +81,6 @@ class Shell(InteractiveShell):
             Stream(lambda: shell.screen, shell.is_students),
         )
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-        plt.switch_backend("agg")
-        plt.show = lambda *_, **__: shell.show_figures()
         return shell
 
     def skip(self, command: str) -> None:
@@ -119,10 +118,14 @@ class Shell(InteractiveShell):
 
     showsyntaxerror = showindentationerror = showtraceback
 
+    def take_figures(self) -> list[Any]:
+        """Close those that are open. Not through pyplot, whose functions may have been rebound."""
+        figures = [manager.canvas.figure for _, manager in sorted(Gcf.figs.items())]
+        Gcf.destroy_all()
+        return figures
+
     def show_figures(self) -> None:
-        figures = [plt.figure(number) for number in plt.get_fignums()[:MOST_PICTURES]]
-        plt.close("all")
-        for figure in figures:
+        for figure in self.take_figures()[:MOST_PICTURES]:
             picture = io.BytesIO()
             figure.savefig(picture, format="png", dpi=80)
             self.screen.show({"image/png": picture.getvalue()})

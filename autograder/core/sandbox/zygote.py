@@ -4,24 +4,20 @@ This process is started afresh with a bare environment, and is only ever sent pi
 inherits nothing of the grader's, or of an earlier student's.
 """
 
-import gc
-import importlib
 import io
 import os
 import signal
 import socket
-import sys
+import statistics  # noqa: F401  (many answers use it)
 import tempfile
 from contextlib import suppress
 
 import pandas as pd
 
 from autograder.core.sandbox.confinement import Confinement
+from autograder.core.sandbox.libraries import Library
 from autograder.core.sandbox.server import Server
 from autograder.core.sandbox.shell import Shell
-
-SCIKIT_LEARN = ("compose", "decomposition", "ensemble", "impute", "linear_model", "naive_bayes")
-PRELOADED = ("helpers.plots", "statistics", *(f"sklearn.{name}" for name in SCIKIT_LEARN))
 
 
 def main(control: str, *private: str) -> None:
@@ -31,17 +27,19 @@ def main(control: str, *private: str) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         server, confinement = Server(Shell.start(folder)), Confinement(list(private))
     if control == "-":
+        Library.PYPLOT.load()
         _silence(2)
         server.serve(confinement, incoming, outgoing)
         return
-    for module in PRELOADED:
-        importlib.import_module(module)
     pd.read_csv(io.StringIO("a\n1"))  # pandas imports its parsers on first use
     server.shell.run_cell("pass")
-    gc.freeze()  # or each fork would copy every page that the collector visits
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with socket.socket(fileno=int(control)) as graders, suppress(ConnectionError):
-        while connections := socket.recv_fds(graders, 1, 1)[1]:
+        while (message := socket.recv_fds(graders, 1, 1))[0]:
+            asked, connections = message[:2]
+            if not connections:
+                Library(asked).load()
+                continue
             if os.fork() == 0:
                 try:
                     graders.close()
@@ -87,8 +85,3 @@ def _silence(*streams: int) -> None:
     for stream in streams:
         os.dup2(nowhere, stream)
     os.close(nowhere)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
-    os._exit(0)  # unloading the libraries would take as long as a submission

@@ -15,15 +15,17 @@ from autograder.checking.symptoms import Symptom
 from autograder.core.notebook.cells import DEFINITION, defined_names, grade_id, is_answer
 from autograder.core.notebook.check_calls import Check
 from autograder.core.notebook.outputs import Output, failed, inert_outputs
+from autograder.core.sandbox.launcher import warm_up
 from autograder.core.sandbox.process import Stopped
 from autograder.core.sandbox.requests import Reply, RunCell, RunCode, RunTest
 from autograder.core.sandbox.session import Session
 from autograder.core.sandbox.steps import Excused
 from autograder.core.scoring import verdicts
 from autograder.core.scoring.criteria import Criteria
-from autograder.core.scoring.experiments import skippable, variables_of
+from autograder.core.scoring.experiments import variables_of
 from autograder.core.scoring.master import Template, Test
 from autograder.core.scoring.results import PartResult
+from autograder.core.scoring.run_plan import plan_run
 from autograder.core.scoring.trials import Trial
 
 SET_UP_SECONDS = 60  # at least, for the opening cells: loading libraries is not the student's doing
@@ -67,12 +69,13 @@ class Run:
         return self._failed_earlier | {check.exercise for check in checks}
 
     def score(self, cells: list[NotebookNode], run_all: bool = False) -> dict[str, PartResult]:
-        skipped = set() if run_all else skippable(cells)
+        plan = plan_run(cells, run_all)
+        warm_up(self.criteria.private, plan.libraries)
         with closing(self._session):
-            for position, cell in enumerate(cells):
+            for position, cell in plan.cells.items():
                 if test := self.template.tests.get(grade_id(cell)):
                     self._try(test, hidden=False)
-                elif cell.cell_type == "code" and position not in skipped and cell.source.strip():
+                elif cell.source.strip():
                     self.outputs[position] = self._run_cell(cell, position)
             for trial in self._trials.values():  # last, so that no score can depend on it
                 trial.find_line(self._session)

@@ -69,11 +69,11 @@ def alder(rng: Rng) -> Cases:
     market = agency.Market(rng)
     history, sold = _history(market), market.sales(40)
     yield from agency.priced_well(history, sold, "forty listings")
-    listed = agency.as_listed(sold.iloc[:5])
+    listed = agency.as_listed(sold)
     later = listed.assign(commission=sold["commission"])
     note = "the same houses after their sale: only the commission, unknown at listing, has changed"
     yield agreement([history, listed], [history, later], note=note)
-    twice = [history, listed.iloc[:3]]
+    twice = [history, listed]
     yield agreement(twice, twice, note="the same call twice: does everything random have a seed?")
     yield from _a_new_estate(rng)
 
@@ -95,10 +95,11 @@ def _a_new_estate(rng: Rng) -> Cases:
 def birch(rng: Rng) -> Cases:
     market = agency.Market(rng, flat_fee=True)
     history, dear = _history(market), market.sales(8, (1900, 2400), market.areas_worth(55))
+    dear = agency.unmeasured(dear, np.arange(len(dear)) == 0)
     yield from agency.priced_well(history, dear, "a week of expensive houses")
     middling = market.sales(30, (1300, 1600), market.areas_worth(-55, 55))
     yield from agency.priced_well(history, middling, "a week of medium-sized houses")
-    batch = agency.as_listed(agency.unmeasured(market.sales(5), [True] + [False] * 4))
+    batch = agency.as_listed(dear)
     yield agreement(
         [history, batch], [history, batch.iloc[:1]], rows=[0], note="the first house alone"
     )

@@ -69,7 +69,7 @@ def _z(table: Table, of: Table) -> Array:
     return (table.to_numpy(float) - reference.mean(axis=0)) / np.where(spread == 0, 1, spread)
 
 
-def _sales_and_splits(rng: Rng, rows: int, features: list[str]) -> tuple[Table, Any]:
+def _sales_and_splits(rng: Rng, rows: int, features: list[str], parts: int) -> tuple[Table, Any]:
     """With a giant that hides a lesser outlier, and no value for which the kind of σ matters."""
     while True:
         size, age = rng.integers(1200, 2000, rows), rng.integers(0, 60, rows)
@@ -77,7 +77,7 @@ def _sales_and_splits(rng: Rng, rows: int, features: list[str]) -> tuple[Table, 
         size[:2] = rng.integers(5000, 6000), rng.integers(2800, 3100)
         price[2] = rng.uniform(5, 15)
         table = pd.DataFrame({"price": price.round(1), "size": size, "age": age})
-        sales, splits = shuffled(rng, table[["price", *features]]), folds(rng, rows, 3)
+        sales, splits = shuffled(rng, table[["price", *features]]), folds(rng, rows, parts)
         own = np.vstack([_z(sales.iloc[train], sales.iloc[train]) for train, _ in splits])
         pooled = np.vstack([_z(sales.iloc[train], sales) for train, _ in splits])
         telling = (own < -3).any() and ((own > 3) != (pooled > 3)).any()
@@ -103,8 +103,8 @@ def honest(rng: Rng) -> Cases:
         [(np.arange(13), np.array([13, 14]))],
         note="price is a tenth of size, but for a typo in training and a miss of 100 in the test",
     )
-    yield case(*_sales_and_splits(rng, 45, ["size"]))
-    yield case(*_sales_and_splits(rng, 60, ["size", "age"]))
+    yield case(*_sales_and_splits(rng, 45, ["size"], 3))
+    yield case(*_sales_and_splits(rng, 70, ["size", "age"], 2))
     splits = [(np.arange(25), np.arange(25, 30))]
     yield case(_hidden_in_two_columns(rng), splits, note="only the first row is beyond the limits")
     yield case(_hidden_in_two_columns(rng).assign(floors=2), splits, note="`floors` is constant")

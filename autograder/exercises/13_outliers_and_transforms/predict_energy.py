@@ -94,8 +94,9 @@ def interacting(rng: Rng) -> Cases:
 @exercise.part("the same alone and in any batch")
 def independent(rng: Rng) -> Cases:
     train, test = _days(rng, 11, 1)
+    test = test.sort_values("temperature")
     yield from predicted_well(train, test, "energy", SHARE, "cold days only")
-    yield from same_alone(train, test.drop(columns="energy").sort_values("temperature"), row=-1)
+    yield from same_alone(train, test.drop(columns="energy"), row=-1)
 
 
 def _predict(model: Any, train: Table, test: Table) -> Array:

@@ -98,26 +98,26 @@ def _decisive(bands: Array, protein: Array, splits: Any) -> bool:
 @exercise.part("an easy table")
 def predicts(rng: Rng) -> Cases:
     samples, truth = _plain(rng)
-    yield score_case(samples, folds(rng, ROWS, 3), truth=truth, limit=0.5, note="three clear bands")
+    yield score_case(samples, folds(rng, ROWS, 2), truth=truth, limit=0.5, note="three clear bands")
 
 
 @exercise.part("the penalty suits the table")
 def tuned(rng: Rng) -> Cases:
-    splits, (samples, truth) = folds(rng, ROWS, 3), _faint(rng)
+    splits, (samples, truth) = folds(rng, ROWS, 2), _faint(rng)
     yield score_case(samples, splits, truth=truth, limit=0.45, note="needs almost no penalty")
+    splits = folds(rng, ROWS, 3)
     samples, truth = _noisy(rng, splits)
     yield score_case(samples, splits, truth=truth, limit=0.85, note="needs a large penalty")
 
 
 @exercise.part("test rows do not affect the model", points=2)
 def nested(rng: Rng) -> Cases:
-    splits, (samples, truth) = folds(rng, ROWS, 3), _faint(rng)
-    yield score_case(samples, splits, truth=truth, limit=1.5)
-    # Reversed and doubled, so that any search which sees these rows finds no pattern at all.
-    yield from _unchanged(samples, splits, 0, 36 - 2 * truth[splits[0][1]])
+    halves, (samples, truth) = folds(rng, ROWS, 2), _faint(rng)
+    yield score_case(samples, halves, truth=truth, limit=1.5)
+    # Reversed, so that a search which sees both halves finds no pattern at all.
+    yield from _unchanged(samples, halves, 0, 24 - truth[halves[0][1]])
 
     # A search that runs only on the first split trains on the second split's test rows.
-    halves = folds(rng, ROWS, 2)
     bands, noise = _arrays(samples)[0][halves[1][1]], rng.normal(size=ROWS // 2)
     no_pattern = noise - LinearRegression().fit(bands, noise).predict(bands)
     yield from _unchanged(samples, halves, 1, 12 + no_pattern)

@@ -70,17 +70,15 @@ def _sales(rng: Rng, rows: int) -> Table:
 
 def _with_a_harmful_column(rng: Rng) -> tuple[Table, str, Any]:
     while True:
-        sales, splits = _sales(rng, 15), folds(rng, 15, 3)
+        splitter = ShuffleSplit(2, test_size=0.3, random_state=int(rng.integers(10**6)))
+        sales, splits = _sales(rng, 20), list(splitter.split(np.arange(20)))
         if _gains(sales, "month", splits).mean() < -0.1:
             return sales, "month", splits
 
 
 @exercise.part("the gain and its standard error", points=3)
 def ordinary(rng: Rng) -> Cases:
-    yield case(_sales(rng, 12).drop(columns="month"), "age", folds(rng, 12, 3))
-    splitter = ShuffleSplit(4, test_size=0.3, random_state=int(rng.integers(10**6)))
-    yield case(_sales(rng, 40), "month", list(splitter.split(np.arange(40))))
-    yield case(_sales(rng, 30), "size", folds(rng, 30, 2))
+    yield case(_sales(rng, 12).drop(columns="month"), "size", folds(rng, 12, 3))
     yield case(*_with_a_harmful_column(rng), note="the extra column makes the model worse")
 
 

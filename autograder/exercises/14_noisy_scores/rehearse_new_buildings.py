@@ -94,11 +94,11 @@ def by_street(rng: Rng) -> Cases:
 @exercise.part("a building's own rents are not used", points=2)
 def unseen(rng: Rng) -> Cases:
     flats = _flats(rng, premium=0)
-    yield from _predicted_well(flats, "all streets cost the same")
     address = flats.groupby(["street", "number"]).size().idxmax()
     inside = (flats["street"] == address[0]) & (flats["number"] == address[1])
     flats = pd.concat([flats[inside][:1], flats[~inside], flats[inside][1:]])
     inside = inside.loc[flats.index]
+    yield from _predicted_well(flats, "all streets cost the same")
     yield agreement(
         [flats],
         [flats.assign(rent=flats["rent"] + 2000 * inside)],

@@ -58,26 +58,29 @@ exercise = Exercise(
 )
 
 
-def _arguments(rng: Rng, rows: int, ks: list[int], ageing: float) -> list[Any]:
+def _arguments(rng: Rng, rows: int, ks: list[int], parts: int, ageing: float) -> list[Any]:
     """Age has the small numbers, so scaling helps just when `ageing` makes it matter."""
     while True:
         size, age = rng.uniform(900, 2400, rows + 4).round(1), rng.uniform(0, 70, rows + 4).round(1)
         price = (200 + 0.1 * size - ageing * age + rng.normal(0, 3, rows + 4)).round(1)
         sales = shuffled(rng, {"size": size, "price": price, "age": age})
-        train, test, splits = sales[:rows], sales[rows:].drop(columns="price"), folds(rng, rows, 3)
+        train, test = sales[:rows], sales[rows:].drop(columns="price")
+        splits = folds(rng, rows, parts)
         errors = _errors(train, ks, splits)
         best, second = np.sort(errors, axis=None)[:2]
-        if second > 1.01 * best and errors.min(axis=1).argmin() == (ageing > 0):
+        # Or a k that is taken from the wrong row would pass.
+        rows_differ = len(set(errors.argmin(axis=1))) == min(len(ks), 2)
+        if second > 1.01 * best and errors.min(axis=1).argmin() == (ageing > 0) and rows_differ:
             return [train, test, ks, splits]
 
 
 @exercise.part("every candidate's error, and the winner's prices", points=3)
 def ordinary(rng: Rng) -> Cases:
-    yield case(*_arguments(rng, 30, [2, 9], ageing=0), note="age does not affect the price")
-    yield case(*_arguments(rng, 45, [12, 1, 4], ageing=3), note="age matters most")
-    train, test, ks, splits = _arguments(rng, 31, [3], ageing=3)
+    yield case(*_arguments(rng, 45, [12, 1, 4], 2, ageing=3), note="age matters most")
+    train, test, ks, splits = _arguments(rng, 31, [3], 3, ageing=0)
     train, test = (table.rename(columns={"size": "lot_area"}) for table in (train, test))
-    yield case(train, test[:1], ks, splits, note="other features, one k and one test row")
+    note = "other features, one k and one test row; age does not affect the price"
+    yield case(train, test[:1], ks, splits, note=note)
 
 
 def _knn(train: Table, test: Table, k: int, scaled: int, seen: Table = None) -> Array:

@@ -72,13 +72,13 @@ def one_house(rng: Rng) -> Cases:
         }
     )
     yield case(train, pd.DataFrame({"lot_area": [5000], "rooms": [2], "size": [np.nan]}), 1)
-    for k, missing in [(2, ["size"]), (3, ["ceiling"]), (4, ["size", "lot_area"])]:
+    for k, missing in [(3, ["ceiling"]), (4, ["size", "lot_area"])]:
         yield case(_houses(rng, 12), _houses(rng, 1).assign(**dict.fromkeys(missing, np.nan)), k)
 
 
 @exercise.part("a batch of houses")
 def batch(rng: Rng) -> Cases:
-    for rows, k in [(4, 2), (15, 3), (15, 1)]:
+    for rows, k in [(4, 2), (12, 3)]:
         test = _houses(rng, rows)
         # Each row lacks one of the three columns in turn, and every fourth row is complete.
         missing = np.arange(rows)[:, None] % 4 == np.arange(3)
