@@ -5,6 +5,7 @@ import numbers
 from array import array
 from collections.abc import Sequence, ValuesView
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -61,14 +62,20 @@ def decode_calls(calls_by_case: list[list[Any]]) -> list[list[Any]]:
 
     A case that makes one call twice asks whether the result repeats, so those two stay apart.
     """
-    known: dict[tuple[str, int], Any] = {}
-    decoded = []
-    for calls in calls_by_case:
-        texts = [json.dumps(call) for call in calls]
-        keys = [(text, texts[:position].count(text)) for position, text in enumerate(texts)]
-        known |= {key: decode(call) for key, call in zip(keys, calls) if key not in known}
-        decoded.append([known[key] for key in keys])
-    return decoded
+
+    @cache
+    def argument(position: int, text: str) -> Any:  # by position, so that no call gets one twice
+        return decode(json.loads(text))
+
+    @cache
+    def call(texts: tuple[str, ...], repeat: int) -> list[Any]:
+        return [argument(position, text) for position, text in enumerate(texts)]
+
+    def calls_of(case: list[Any]) -> list[Any]:
+        texts = [tuple(map(json.dumps, arguments)) for arguments in case]
+        return [call(each, texts[:number].count(each)) for number, each in enumerate(texts)]
+
+    return list(map(calls_of, calls_by_case))
 
 
 def _decode_column(data: list[Any], dtype: str) -> Any:

@@ -15,7 +15,7 @@ from contextlib import suppress
 import pandas as pd
 
 from autograder.core.sandbox.confinement import Confinement
-from autograder.core.sandbox.libraries import Library
+from autograder.core.sandbox.libraries import Library, speed_up_inspect
 from autograder.core.sandbox.server import Server
 from autograder.core.sandbox.shell import Shell
 
@@ -24,6 +24,7 @@ def main(control: str, *private: str) -> None:
     """`control` is a socket's number, or "-" to serve one notebook on stdin and stdout."""
     incoming, outgoing = os.dup(0), os.dup(1)
     _silence(0, 1)
+    speed_up_inspect()  # first, or the server would take it for a student's rebinding
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         server, confinement = Server(Shell.start(folder)), Confinement(list(private))
     if control == "-":
