@@ -12,7 +12,7 @@ from autograder.core.scoring.experiments import READS_ANYTHING, skippable
 # The statements that import each library, with the names that they set as the group.
 IMPORTS = {
     Library.PYPLOT: r"(?m)^(?:import matplotlib\.pyplot as|from helpers import(?= plots$)) (\w+)$",
-    Library.SCIKIT_LEARN: r"(?m)^from sklearn[\w.]* import (\([\w\s,]*\)|[\w ,]+)$",
+    Library.SCIKIT_LEARN: r"(?m)^from sklearn\.(?!experimental)\w+ import (\([\w\s,]*\)|[\w ,]+)$",
 }
 OTHER_SIGNS = {Library.PYPLOT: {"matplotlib", "plots"}, Library.SCIKIT_LEARN: {"sklearn"}}
 SEES_EVERY_NAME = {*READS_ANYTHING, "%run", "__main__"}

@@ -81,7 +81,8 @@ def _sales_and_splits(rng: Rng, rows: int, features: list[str], parts: int) -> t
         own = np.vstack([_z(sales.iloc[train], sales.iloc[train]) for train, _ in splits])
         pooled = np.vstack([_z(sales.iloc[train], sales) for train, _ in splits])
         telling = (own < -3).any() and ((own > 3) != (pooled > 3)).any()
-        if telling and (abs(abs(own) - 3) > 0.1).all() and (own[own > 3] < 4).any():
+        needs_three = ((own > 2.1) & (own < 3)).any() and (own[own > 3] < 4).any()  # not 2 or 4
+        if telling and needs_three and (abs(abs(own) - 3) > 0.1).all():
             return sales, splits
 
 
