@@ -119,6 +119,7 @@ def median(rng: Rng) -> Cases:
 
 @exercise.part("the average claim", points=2)
 def mean(rng: Rng) -> Cases:
+    yield from _within_a_tenth(*_claims(rng, 0.6), 1, "some noise")
     train, test, truth = _claims(rng, 1.1)
     yield from _within_a_tenth(train, test, truth, 1, "much noise")
     yield from same_alone(train, test, row=0, result=1)

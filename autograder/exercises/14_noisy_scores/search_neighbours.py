@@ -66,12 +66,19 @@ def _arguments(rng: Rng, rows: int, ks: list[int], parts: int, ageing: float) ->
         sales = shuffled(rng, {"size": size, "price": price, "age": age})
         train, test = sales[:rows], sales[rows:].drop(columns="price")
         splits = folds(rng, rows, parts)
-        errors = _errors(train, ks, splits)
-        best, second = np.sort(errors, axis=None)[:2]
-        # Or a k that is taken from the wrong row would pass.
-        rows_differ = len(set(errors.argmin(axis=1))) == min(len(ks), 2)
-        if second > 1.01 * best and errors.min(axis=1).argmin() == (ageing > 0) and rows_differ:
+        if _is_telling(train, test, ks, splits, scaling_wins=ageing > 0):
             return [train, test, ks, splits]
+
+
+def _is_telling(train: Table, test: Table, ks: list[int], splits: Any, scaling_wins: bool) -> bool:
+    """The winner is clear. A k from the other row, or a fit on one split, gives other prices."""
+    errors = _errors(train, ks, splits)
+    best, second = np.sort(errors, axis=None)[:2]
+    is_clear = second > 1.01 * best and errors.min(axis=1).argmin() == scaling_wins
+    rows_differ = len(set(errors.argmin(axis=1))) == min(len(ks), 2)
+    prices = _winner(train, test, ks, errors)
+    unrefitted = (_winner(train.iloc[rows], test, ks, errors) for rows, _ in splits)
+    return is_clear and rows_differ and not any(np.allclose(prices, each) for each in unrefitted)
 
 
 @exercise.part("every candidate's error, and the winner's prices", points=3)
