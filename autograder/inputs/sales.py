@@ -101,15 +101,13 @@ class Trial:
     def independent(self) -> Cases:
         market = self.market
         # The house that is priced alone stands outside the area that encoders drop as a baseline.
-        batch = market.sales(6).sort_values(
-            "neighborhood", key=lambda areas: areas != market.areas[1], kind="stable"
-        )
-        batch["age"] = batch["age"].mask(np.arange(6) == 0)
-        mansions = market.dear(4).assign(size=9000, age=150)
+        batch = market.dear(10).sort_values("neighborhood", ascending=False, kind="stable")
+        batch["age"] = batch["age"].mask(np.arange(10) == 0)
+        mansions = market.sales(4).assign(size=9000, age=150)
         others = pd.concat([batch.iloc[:2], mansions], ignore_index=True)
-        yield from self.scored(market.dear(10), "only expensive houses")
+        yield from self.scored(batch, "only expensive houses")
         for second, rows, note in [
-            (batch.reset_index(drop=True), range(6), "the same houses again, with a new index"),
+            (batch.reset_index(drop=True), range(10), "the same houses again, with a new index"),
             (batch.iloc[:1], [0], "the first house alone, and in a batch"),
             (others, [0, 1], "the first two houses, in a different batch"),
         ]:

@@ -4,8 +4,10 @@ from contextlib import closing
 
 import numpy as np
 
+from autograder.authoring import Exercise, Result, case
 from autograder.checking.calls import make_calls
 from autograder.checking.plain import decode_calls, encode
+from autograder.core.catalogue.draws import draw
 from autograder.core.sandbox.limits import Limits
 from autograder.core.sandbox.requests import packed, unpacked
 from autograder.core.sandbox.session import Session
@@ -16,8 +18,8 @@ X = np.array([1, 2])
 def call_numbers(*cases):
     """Which call of the answer gave each outcome. The cases travel as they do to the sandbox."""
     numbers = iter(range(100))
-    calls = unpacked(packed(decode_calls([encode(case) for case in cases])))
-    return [[call.value for call in case] for case in make_calls(lambda *_: next(numbers), calls)]
+    calls = unpacked(packed(decode_calls([encode(each) for each in cases])))
+    return [[call.value for call in calls] for calls in make_calls(lambda *_: next(numbers), calls)]
 
 
 def test_a_call_that_several_cases_make_is_made_once():
@@ -48,7 +50,23 @@ def test_an_answer_that_changes_an_argument_changes_no_other():
         return [first[0], second[0]]
 
     outcomes = make_calls(spoil, decode_calls([encode([[X, X]]), encode([[X, X + 1]])]))
-    assert [(case[0].value, case[0].modified) for case in outcomes] == [
+    assert [(call.value, call.modified) for [call] in outcomes] == [
         ([11, 1], [0]),
         ([11, 2], [0]),
     ]
+
+
+def test_a_generator_may_change_a_table_between_two_cases():
+    def total(X):
+        return X.sum()
+
+    exercise = Exercise(total, "Total", "Add up.", [Result("total")], ["Add."], "It adds.")
+
+    @exercise.part("two tables")
+    def tables(rng):
+        table = np.zeros(2)
+        yield case(table)
+        table += 1
+        yield case(table)
+
+    assert [each.expected for each in draw(exercise, 0).parts["tables"].cases] == [[0], [2]]

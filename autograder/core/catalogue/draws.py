@@ -50,9 +50,9 @@ def _draw_part(exercise: Exercise, name: str, seed: int) -> Part:
     # A stream of its own, so that editing one part leaves the others' inputs alone.
     rng = np.random.default_rng([seed, crc32(f"{exercise.name}.{name}".encode())])
     try:
-        cases = list(spec.generate(rng))
-        # As a learner's machine will read them.
-        calls = decode_calls([encode(case.calls) for case in cases])
+        # At once, since a generator may change a table after it has yielded it.
+        cases = [replace(case, calls=encode(case.calls)) for case in spec.generate(rng)]
+        calls = decode_calls([case.calls for case in cases])  # as a learner's machine reads them
         cases = [replace(case, calls=own) for case, own in zip(cases, calls)]
     except Exception as error:
         raise CourseError(

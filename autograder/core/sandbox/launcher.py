@@ -33,11 +33,10 @@ SETTINGS = {
     "PYTHONUTF8": "1",
 }
 # The collector would only slow the imports down, and unloading them would take as long again.
-START = """import gc, os, sys
-gc.disable()
-from autograder.core.sandbox.zygote import main
-main(*sys.argv[1:])
-os._exit(0)"""
+START = (
+    "import gc, os, sys; gc.disable(); from autograder.core.sandbox.zygote import main; "
+    "main(*sys.argv[1:]); os._exit(0)"
+)
 
 
 class SandboxError(CourseError):
