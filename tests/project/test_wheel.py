@@ -8,7 +8,8 @@ import zipfile
 import pytest
 from support import REPOSITORY, answered, need, run, save
 
-from autograder.core.folder import Course, course_files
+from autograder.core.folder import Course, course_files, write_atomically
+from autograder.publishing.handout.contents import Weeks, handout_files
 from autograder.publishing.handout.course_copy import FOR_INSTRUCTORS
 
 NAME = "06_five_exercises"
@@ -35,3 +36,13 @@ def test_a_wheel_carries_the_whole_course(tmp_path):
     installed_course(tmp_path, "init", "handout", "--students")
     save(answered(copy, NAME), tmp_path / "handout" / "answers.ipynb")
     installed_course(tmp_path / "handout", "check", "answers.ipynb")
+
+
+def test_a_handout_has_every_file_that_installing_it_needs(tmp_path, monkeypatch):
+    need("hatchling")
+    monkeypatch.chdir(REPOSITORY.root)
+    handout = Course(tmp_path / "handout")
+    for place, content in handout_files(Weeks({"00_start_here"}, set())).items():
+        write_atomically(handout.root / place, content)
+    run(handout, "hatchling", "build", "--target=wheel:editable", f"--directory={tmp_path}")
+    assert len(list(tmp_path.glob("*.whl"))) == 1

@@ -33,8 +33,8 @@ ENTRY_POINTS = [
 ]
 # A list of what goes in, not of what stays out: a file that nobody thought of is not handed out.
 EVERY_WEEK = [
-    ".gitattributes", ".gitignore", "LICENSE", "constraints.txt", "course.py", "environment.yml",
-    "nbgrader_config.py", "pyproject.toml", "helpers",
+    ".gitattributes", ".gitignore", "CHANGELOG.md", "LICENSE", "constraints.txt", "course.py",
+    "environment.yml", "nbgrader_config.py", "pyproject.toml", "helpers",
     *(f"docs/{name}.md" for name in ("data", "glossary", "reference", "students")),
     *(f"autograder/{name}" for name in FOLDERS + ENTRY_POINTS),
 ]  # fmt: skip

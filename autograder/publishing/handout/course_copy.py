@@ -7,8 +7,8 @@ from autograder.publishing.handout.contents import EVERY_WEEK, handout_files
 from autograder.publishing.handout.manifest import MANIFEST, manifest_of
 
 FOR_INSTRUCTORS = [
-    *EVERY_WEEK, "CHANGELOG.md", "README.md", "autograder", "benchmarks", "docs", "notebooks",
-    "release", "scripts", "source", "tests",
+    *EVERY_WEEK, "README.md", "autograder", "benchmarks", "docs", "notebooks", "release",
+    "scripts", "source", "tests",
 ]  # fmt: skip
 
 
