@@ -9,7 +9,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
-from support import REPOSITORY
+from support import REPOSITORY, no_warnings
 
 import helpers
 from autograder.authoring import Exercise, Result, agreement, case, score_case
@@ -142,7 +142,7 @@ def noisy(X):
         lambda X: ((X / 2).astype(object), halve(X)[1]),
     ],
 )
-@pytest.mark.filterwarnings("error")
+@no_warnings
 def test_right_answers_in_any_dress_pass_in_silence(answer, capfd):
     assert first_failure(REFERENCE, answer) is None
     assert capfd.readouterr() == ("", "")

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from support import no_warnings
 from support.column_types import EVERY_TYPE, FLAGS, ORDERED, WORDS
 
 import helpers
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = no_warnings
 
 
 def columns_by_kind(table, target):

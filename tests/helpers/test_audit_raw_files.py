@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import datasets
+from support import no_warnings
 
 import helpers
 from helpers import agency, raw_files
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = no_warnings
 STYLE = {"sep": ";", "decimal": ",", "thousands": "."}
 ROWS = 300
 RNG = np.random.default_rng(0)

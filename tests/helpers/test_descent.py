@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from support import REPOSITORY
+from support import REPOSITORY, no_warnings
 
 import helpers
 from autograder.core.catalogue.exercises import load_exercise
@@ -57,7 +57,7 @@ def test_steps_to_finds_the_first_step_that_meets_the_goal(goal):
     assert Bowl(zscored(X), y).steps_to(0.1, goal) == np.flatnonzero(costs <= goal)[0]
 
 
-@pytest.mark.filterwarnings("error")
+@no_warnings
 def test_a_goal_out_of_reach_takes_for_ever():
     bowl = Bowl(X, y)
     assert bowl.steps_to(9e-7) == bowl.cost_after(9e-7, 10**6) == math.inf

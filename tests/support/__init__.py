@@ -68,3 +68,7 @@ def save(notebook, path):
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, path)
     return path
+
+
+# A ResourceWarning comes when the collector runs, so it may belong to any earlier test.
+no_warnings = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")

@@ -21,7 +21,12 @@ EVERYTHING = "--allow files --allow network --allow processes"
 @pytest.fixture(scope="module")
 def bare_system(tmp_path_factory):
     hide_guards(folder := tmp_path_factory.mktemp("bare"))
-    return folder, {}, defaultdict(list)
+    zygotes = {}
+    yield folder, zygotes, defaultdict(list)
+    for zygote in zygotes.values():
+        zygote.control.close()
+        zygote.process.kill()
+        zygote.process.wait()
 
 
 @pytest.fixture
